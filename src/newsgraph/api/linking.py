@@ -1,0 +1,9 @@
+"""Links to an authority file."""
+
+from __future__ import annotations
+
+from newsgraph.api.base import Base
+
+
+class Linking(Base):
+    pass

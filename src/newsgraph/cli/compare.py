@@ -1,0 +1,5 @@
+"""The compare command."""
+
+import typer
+
+app = typer.Typer()

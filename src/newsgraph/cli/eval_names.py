@@ -1,0 +1,5 @@
+"""Measuring name resolution."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Measuring the tagger."""
+
+import typer
+
+app = typer.Typer()

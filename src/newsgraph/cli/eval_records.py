@@ -1,0 +1,5 @@
+"""Measuring record linkage."""
+
+import typer
+
+app = typer.Typer()

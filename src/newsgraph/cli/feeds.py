@@ -1,0 +1,5 @@
+"""Subscriptions and the daemon."""
+
+import typer
+
+app = typer.Typer()

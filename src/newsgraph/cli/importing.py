@@ -1,0 +1,5 @@
+"""Commands that get articles in."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,18 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+StorePath = Annotated[
+    Path | None,
+    typer.Option("--store", metavar="PATH", help="The store. [default: $NEWSGRAPH_STORE or newsgraph.db]"),
+]
+SettingsPath = Annotated[
+    Path | None, typer.Option("--settings", metavar="FILE", help="A TOML file of settings; flags outrank it.")
+]
+Output = Annotated[
+    Path,
+    typer.Option("--output", "-o", metavar="FILE", help="Where to write; the extension picks the format."),
+]

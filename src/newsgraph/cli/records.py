@@ -1,0 +1,5 @@
+"""Record linkage commands."""
+
+import typer
+
+app = typer.Typer()

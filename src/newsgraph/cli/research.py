@@ -1,0 +1,5 @@
+"""Commands that read the results."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Explanations, review and verdicts."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Neo4j and the report."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""Counts, significance, neighbourhoods, analysis and exports, for any article-by-item matrix."""

@@ -1,0 +1,1 @@
+"""From feeds and files to articles, stories, mentions and in-article chains."""

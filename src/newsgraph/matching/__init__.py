@@ -1,0 +1,1 @@
+"""Which names, and which records, are the same."""

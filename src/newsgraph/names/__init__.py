@@ -1,0 +1,1 @@
+"""What a name is: parts, titles, nicknames, folding. Imports nothing else of ours."""

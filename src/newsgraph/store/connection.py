@@ -1,0 +1,96 @@
+"""Opening a store, and its transactions."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from newsgraph.errors import StoreError
+from newsgraph.store import migrations
+
+if TYPE_CHECKING:
+    import polars as pl
+
+BUSY_SECONDS = 300
+"""How long a writer waits for another. The first build of a large archive is the longest write."""
+
+
+class Store:
+    """One connection to a store. Each thread and process opens its own."""
+
+    def __init__(self, path: str | os.PathLike[str], *, readonly: bool = False, create: bool = True) -> None:
+        self.path = Path(path).expanduser().absolute()
+        self.readonly = readonly
+        if not self.path.exists() and (readonly or not create):
+            raise StoreError(
+                f"There is no store at {self.path}. `newsgraph import` or `newsgraph feeds add` makes one."
+            )
+        with self._explained():
+            self.db = sqlite3.connect(
+                f"{self.path.as_uri()}?mode={'ro' if readonly else 'rwc'}",
+                uri=True,
+                timeout=BUSY_SECONDS,
+                isolation_level=None,
+            )
+            try:
+                migrations.prepare(self)
+            except BaseException:
+                self.db.close()
+                raise
+
+    def close(self) -> None:
+        self.db.close()
+
+    @property
+    def id(self) -> str:
+        """A random name, given once, that tells this store's nodes from another's in Neo4j."""
+        return str(self.value("SELECT value FROM meta WHERE name = 'store_id'"))
+
+    def write(self) -> AbstractContextManager[sqlite3.Connection]:
+        """A write transaction, undone on any error. Inside another transaction it joins that one."""
+        if self.readonly:
+            raise StoreError(f"{self.path} was opened read-only.")
+        return self._transaction("BEGIN IMMEDIATE")
+
+    def snapshot(self) -> AbstractContextManager[sqlite3.Connection]:
+        """A block whose queries all see the same commit, whatever is written meanwhile."""
+        return self._transaction("BEGIN")
+
+    def value(self, sql: str, parameters: Sequence[Any] = ()) -> Any:
+        """The first column of the first row, or None if there is no row."""
+        with self._explained():
+            row = self.db.execute(sql, parameters).fetchone()
+        return row and row[0]
+
+    def frame(self, sql: str, schema: Mapping[str, Any], parameters: Sequence[Any] = ()) -> pl.DataFrame:
+        """A query's rows as a frame; ``schema`` names and types its columns in order."""
+        import polars as pl
+
+        parts = [pl.DataFrame(schema=schema)]
+        with self._explained():
+            cursor = self.db.execute(sql, parameters)
+            while rows := cursor.fetchmany(100_000):
+                parts.append(pl.DataFrame(rows, schema=schema, orient="row"))
+        return pl.concat(parts, rechunk=True)
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+        if self.db.in_transaction:
+            yield self.db
+            return
+        with self._explained(), self.db:
+            self.db.execute(begin)
+            yield self.db
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+            raise  # our own fault, not the user's
+        except sqlite3.DatabaseError as error:
+            raise StoreError(f"Cannot use the store {self.path}: {error}.") from error

@@ -1,0 +1,67 @@
+"""The store's format: a numbered folder of SQL for each version. A released folder never changes."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from newsgraph.errors import StoreError
+
+if TYPE_CHECKING:
+    from newsgraph.store.connection import Store
+
+APPLICATION_ID = int.from_bytes(b"NwGr")
+MIGRATIONS = sorted(Path(__file__).parent.glob("[0-9][0-9][0-9][0-9]"))
+
+
+def prepare(store: Store) -> None:
+    """Refuse a foreign or newer file before anything is written, and bring ours up to date."""
+    behind = _version(store) < len(MIGRATIONS)
+    if store.readonly:
+        if behind:
+            raise StoreError(f"{store.path} is empty or in an older format. `newsgraph build` upgrades it.")
+        return
+    store.db.execute("PRAGMA journal_mode = WAL")
+    store.db.execute("PRAGMA synchronous = NORMAL")
+    store.db.execute("PRAGMA journal_size_limit = 67108864")
+    if behind:
+        _migrate(store)
+    store.db.execute("PRAGMA foreign_keys = ON")
+
+
+def _version(store: Store) -> int:
+    application, version, tables = store.db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application != APPLICATION_ID and (application or version or tables):
+        raise StoreError(f"{store.path} is another program's database, not a newsgraph store.")
+    if version > len(MIGRATIONS):
+        raise StoreError(
+            f"{store.path} is in format {version} and this newsgraph reads up to {len(MIGRATIONS)}. "
+            "Upgrade newsgraph."
+        )
+    return int(version)
+
+
+def _migrate(store: Store) -> None:
+    with store.write() as db:
+        for folder in MIGRATIONS[_version(store) :]:  # asked again: another process may have got here first
+            for script in sorted(folder.glob("*.sql")):
+                for statement in _statements(script):
+                    db.execute(statement)
+        if db.execute("PRAGMA foreign_key_check").fetchone():
+            raise StoreError(f"Upgrading {store.path} would break its references, so it was left as it was.")
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _statements(script: Path) -> Iterator[str]:
+    """Split a script, because ``executescript`` would commit the transaction that it runs in."""
+    statement = ""
+    for line in script.read_text(encoding="utf-8").splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""

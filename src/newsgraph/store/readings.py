@@ -1,0 +1,117 @@
+"""The names found in each article, packed so that millions load in a second."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+import xxhash
+from numpy.typing import NDArray
+
+from newsgraph.store.connection import Store
+
+MENTION = np.dtype(
+    [
+        ("field", "u1"),  # a position in model.FIELDS
+        ("start", "<u4"),
+        ("end", "<u4"),
+        ("type", "u1"),  # a position in model.TYPES
+        ("name", "<i8"),  # text_key of the characters from start to end
+        ("chain", "<u4"),  # a position in the article's chains
+        ("paragraph", "<u4"),  # the title is paragraph 0 and sentence 0
+        ("sentence", "<u4"),
+        ("aside", "?"),  # in a byline, credit or teaser
+        ("passage", "<i8"),  # a hash of the outlet and the words around, or 0: finds repeated lines
+    ]
+)
+CHAIN = np.dtype(
+    [
+        ("type", "u1"),
+        ("name", "<i8"),  # text_key of its fullest form
+        ("gender", "i1"),  # from titles and pronouns: 1 male, -1 female, 0 unknown
+        ("words", "<u2"),  # how many of the article's context words are this chain's
+    ]
+)
+WORD = np.dtype("<u2")
+"""A hashed word."""
+
+
+def text_key(text: str) -> int:
+    """A 63-bit hash that every process and release agrees on."""
+    return xxhash.xxh3_64_intdigest(text.encode()) >> 1
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """All that is derived from one article alone."""
+
+    tagger: str
+    chains: NDArray[np.void]
+    mentions: NDArray[np.void]
+    names: list[str]
+    """The text behind every ``name`` in the chains and mentions."""
+    topic: NDArray[np.uint16]
+    """The article's commonest content words."""
+    context: NDArray[np.uint16]
+    """The words around each chain's mentions, chain after chain."""
+
+
+def save_readings(store: Store, readings: Iterable[tuple[int, Reading]]) -> None:
+    """Set or replace the reading of each article, given by its key."""
+    names: set[str] = set()
+    with store.write() as db:
+        for article, reading in readings:
+            names.update(reading.names)
+            packed = (reading.chains, reading.mentions, reading.topic, reading.context)
+            db.execute(
+                "INSERT OR REPLACE INTO readings (article, tagger, chains, mentions, topic, context) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                (article, reading.tagger, *(array.tobytes() for array in packed)),
+            )
+        db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", sorted((text_key(n), n) for n in names))
+
+
+def last_revision(store: Store) -> int:
+    return int(store.value("SELECT coalesce(max(revision), 0) FROM readings"))
+
+
+def scan(
+    store: Store, columns: Sequence[str], articles: Iterable[int] | None = None, batch: int = 20_000
+) -> Iterator[list[tuple[Any, ...]]]:
+    """Batches of (article key, *columns) for the given articles or all; always at least one batch."""
+    sql = f"SELECT article, {', '.join(columns)} FROM readings"
+    if articles is None:
+        cursor = store.db.execute(sql)
+    else:
+        chosen = json.dumps([int(key) for key in articles])
+        cursor = store.db.execute(f"{sql} WHERE article IN (SELECT value FROM json_each(?))", (chosen,))
+    yield cursor.fetchmany(batch)
+    while rows := cursor.fetchmany(batch):
+        yield rows
+
+
+def unpack(rows: Sequence[tuple[Any, ...]], column: int, layout: np.dtype[np.void]) -> pl.DataFrame:
+    """One packed column of a batch from :func:`scan`, a row for each record, with its ``article``."""
+    records = np.frombuffer(b"".join(row[column] for row in rows), layout)
+    articles = np.repeat(
+        np.array([row[0] for row in rows], np.int64), [len(row[column]) // layout.itemsize for row in rows]
+    )
+    return pl.DataFrame({"article": articles} | {name: records[name].copy() for name in layout.names or ()})
+
+
+def load_mentions(store: Store, articles: Iterable[int] | None = None) -> pl.DataFrame:
+    """``article`` and the columns of :data:`MENTION`, for the given article keys or all."""
+    return pl.concat(unpack(rows, 1, MENTION) for rows in scan(store, ["mentions"], articles))
+
+
+def load_names(store: Store, keys: Iterable[int] | None = None) -> pl.DataFrame:
+    """``name`` (the key that mentions and chains hold) and ``text``, for the given keys or all."""
+    schema = {"name": pl.Int64, "text": pl.String}
+    if keys is None:
+        return store.frame("SELECT key, text FROM names", schema)
+    sql = "SELECT key, text FROM names WHERE key IN (SELECT value FROM json_each(?))"
+    return store.frame(sql, schema, [json.dumps([int(key) for key in keys])])
