@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 BUSY_SECONDS = 300
 """How long a writer waits for another. The first build of a large archive is the longest write."""
 
+NOW = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
+"""SQL for the present moment, spelled as the store spells every time."""
+
 
 class Store:
     """One connection to a store. Each thread and process opens its own."""

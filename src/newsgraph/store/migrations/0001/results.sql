@@ -3,6 +3,7 @@ CREATE TABLE builds (
     finished TEXT NOT NULL,
     full INTEGER NOT NULL,          -- 0 for an update that only added the newest articles
     revision INTEGER NOT NULL,      -- the last reading that it covers
+    verdicts INTEGER NOT NULL,      -- how many changes to the verdicts it covers
     settings TEXT NOT NULL,         -- JSON
     versions TEXT NOT NULL,         -- JSON
     fingerprint TEXT NOT NULL,
@@ -23,7 +24,9 @@ CREATE TABLE entities (
 -- Every id that was issued and is no longer an entity's.
 CREATE TABLE retired_ids (
     key INTEGER PRIMARY KEY,
-    successor INTEGER               -- the entity that it was merged into
+    successor INTEGER,              -- the entity that it was merged into
+    article INTEGER NOT NULL,       -- one of its appearances, by which it can be given back
+    reference INTEGER NOT NULL
 );
 
 CREATE TABLE aliases (
@@ -54,9 +57,16 @@ CREATE TABLE appearances (
     chain INTEGER NOT NULL,
     entity INTEGER NOT NULL,
     counted INTEGER NOT NULL,       -- 0 if it is named only in bylines, credits, teasers or repeated lines
+    reference INTEGER NOT NULL,     -- a hash of the chain's type and folded name
     PRIMARY KEY (article, chain)
 ) WITHOUT ROWID;
 CREATE INDEX appearances_by_entity ON appearances (entity, counted, article);
+
+-- Whom each name means at present, so that new articles are resolved without a full build.
+CREATE TABLE shortcuts (
+    reference INTEGER PRIMARY KEY,
+    entity INTEGER NOT NULL         -- 0 for a name that is ignored, or is really of another type
+);
 
 -- Passages that an outlet prints in story after story.
 CREATE TABLE repeated_passages (

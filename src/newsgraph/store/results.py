@@ -1,0 +1,117 @@
+"""What a build leaves in the store, and the record of each build."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from newsgraph.store.connection import NOW, Store
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True)
+class Build:
+    """The provenance of the entities and edges in a store."""
+
+    number: int
+    finished: str
+    full: bool
+    """False for an update, which only added the newest articles."""
+    revision: int
+    verdicts: int
+    settings: dict[str, Any]
+    versions: dict[str, str]
+    fingerprint: str
+    """A hash of the articles, the names found in them and the verdicts."""
+    statistics: dict[str, int]
+
+
+def last_build(store: Store) -> Build | None:
+    row = store.db.execute("SELECT * FROM builds ORDER BY number DESC LIMIT 1").fetchone()
+    if row is None:
+        return None
+    number, finished, full, revision, verdicts, settings, versions, fingerprint, statistics = row
+    return Build(
+        number=number,
+        finished=finished,
+        full=bool(full),
+        revision=revision,
+        verdicts=verdicts,
+        settings=json.loads(settings),
+        versions=json.loads(versions),
+        fingerprint=fingerprint,
+        statistics=json.loads(statistics),
+    )
+
+
+def record_build(
+    store: Store,
+    *,
+    full: bool,
+    revision: int,
+    verdicts: int,
+    settings: Mapping[str, Any],
+    versions: Mapping[str, str],
+    fingerprint: str,
+    statistics: Mapping[str, int],
+) -> Build:
+    """Add to the record. Of the updates, which a daemon makes every minute, only the last is kept."""
+    with store.write() as db:
+        number = db.execute(
+            f"INSERT INTO builds VALUES (NULL, {NOW}, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                full,
+                revision,
+                verdicts,
+                json.dumps(settings),
+                json.dumps(versions),
+                fingerprint,
+                json.dumps(statistics),
+            ),
+        ).lastrowid
+        db.execute("DELETE FROM builds WHERE NOT full AND number < ?", (number,))
+        build = last_build(store)
+    assert build is not None
+    return build
+
+
+def load(store: Store, table: str, where: str = "", parameters: tuple[Any, ...] = ()) -> pl.DataFrame:
+    """The rows of one of the tables in ``results.sql``."""
+    return store.frame(f"SELECT * FROM {table} {where}", schema(store, table), parameters)
+
+
+def schema(store: Store, table: str) -> dict[str, Any]:
+    import polars as pl
+
+    kinds = {"INTEGER": pl.Int64, "REAL": pl.Float64, "TEXT": pl.String}
+    return {
+        name: kinds[kind]
+        for name, kind in store.db.execute("SELECT name, type FROM pragma_table_info(?)", (table,))
+    }
+
+
+def replace(store: Store, table: str, rows: pl.DataFrame, present: pl.DataFrame | None = None) -> None:
+    """Make a table hold these rows, writing only those that differ, to keep the write lock short.
+
+    Args:
+        present: The rows to be replaced, if they are already loaded or are only a part of the table.
+    """
+    with store.write() as db:
+        key = [
+            name
+            for (name,) in db.execute("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", (table,))
+        ]
+        present = load(store, table) if present is None else present
+        rows = rows.select(present.columns).cast(present.schema)
+        gone = present.join(rows, on=key, how="anti").select(key)
+        changed = rows.join(present, on=present.columns, how="anti", nulls_equal=True).sort(key)
+        db.executemany(
+            f"DELETE FROM {table} WHERE {' AND '.join(f'{name} = ?' for name in key)}", gone.iter_rows()
+        )
+        db.executemany(
+            f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' * rows.width)})", changed.iter_rows()
+        )

@@ -1,0 +1,94 @@
+"""The history of human verdicts, on news entities and on records alike."""
+
+from __future__ import annotations
+
+import getpass
+import json
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from newsgraph.errors import NewsgraphError
+from newsgraph.store.connection import NOW, Store
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One decision by a person. ``number`` is what ``undo`` takes."""
+
+    number: int
+    kind: str
+    subject: dict[str, Any]
+    author: str
+    note: str | None
+    made: str
+
+
+def add(
+    store: Store,
+    kind: str,
+    subject: Mapping[str, Any],
+    author: str | None = None,
+    note: str | None = None,
+    *,
+    replaces: Iterable[int] = (),
+) -> Verdict:
+    """Record a verdict and retire those that it ``replaces``. The author defaults to the login name."""
+    with store.write() as db:
+        row = db.execute(
+            f"INSERT INTO verdicts (kind, subject, author, note, made) VALUES (?, ?, ?, ?, {NOW}) "
+            "RETURNING number, kind, subject, author, note, made",
+            (kind, json.dumps(subject, ensure_ascii=False), author or getpass.getuser(), note),
+        ).fetchone()
+        db.executemany(
+            f"UPDATE verdicts SET retired = {NOW}, retired_by = ? WHERE number = ?",
+            [(row[0], number) for number in replaces],
+        )
+    return _verdict(row)
+
+
+def active(store: Store, kinds: Collection[str] | None = None) -> list[Verdict]:
+    """The verdicts in force, oldest first."""
+    rows = store.db.execute(
+        "SELECT number, kind, subject, author, note, made FROM verdicts WHERE retired IS NULL ORDER BY number"
+    )
+    return [_verdict(row) for row in rows if kinds is None or row[1] in kinds]
+
+
+def undo(store: Store, number: int | None = None) -> Verdict:
+    """Retire a verdict, by default the latest in force. Those that it had replaced come back."""
+    with store.write() as db:
+        chosen = [verdict for verdict in active(store) if number in (None, verdict.number)]
+        if not chosen:
+            raise NewsgraphError(
+                "There is no verdict to undo." if number is None else f"Verdict {number} is not in force."
+            )
+        verdict = chosen[-1]
+        db.execute(f"UPDATE verdicts SET retired = {NOW} WHERE number = ?", (verdict.number,))
+        db.execute(
+            "UPDATE verdicts SET retired = NULL, retired_by = NULL WHERE retired_by = ?", (verdict.number,)
+        )
+    return verdict
+
+
+def changes(store: Store) -> int:
+    """A number that rises with every verdict and every undo."""
+    sql = "SELECT count(*) + total(retired IS NOT NULL AND retired_by IS NULL) FROM verdicts"
+    return int(store.value(sql))
+
+
+def history(store: Store) -> pl.DataFrame:
+    """Every verdict ever made; ``retired`` says when one stopped applying."""
+    import polars as pl
+
+    texts = dict.fromkeys(["kind", "subject", "author", "note", "made", "retired"], pl.String)
+    schema = {"number": pl.Int64, **texts, "retired_by": pl.Int64}
+    return store.frame(f"SELECT {', '.join(schema)} FROM verdicts ORDER BY number", schema)
+
+
+def _verdict(row: tuple[Any, ...]) -> Verdict:
+    number, kind, subject, *rest = row
+    return Verdict(number, kind, json.loads(subject), *rest)
