@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+from newsgraph import NewsgraphError
+from newsgraph.matching.trees import Trees
+
+
+def test_saved_trees_predict_as_scikit_learn_does_and_explain_themselves(tmp_path):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(1500, 3)).round(1)
+    y = X[:, 0] + X[:, 1] ** 2 + random.normal(size=1500) > 1
+    X[y & (random.random(1500) < 0.3), 1] = np.nan
+    options = {"max_iter": 15, "max_leaf_nodes": 16, "l2_regularization": 1.0}
+    Trees.fit(X, y, ["a", "b", "noise"], monotone={"a": 1}, **options).save(tmp_path / "model.json")
+    trees = Trees.load(tmp_path / "model.json")
+    oracle = HistGradientBoostingClassifier(monotonic_cst=[1, 0, 0], **options).fit(X, y)
+
+    X[::7, 0] = np.nan
+    assert trees.predict(X) == pytest.approx(oracle.predict_proba(X)[:, 1], abs=1e-4)
+    credit = trees.contributions(X)
+    assert credit.sum(axis=1) + trees.bias == pytest.approx(trees.log_odds(X))
+    assert abs(credit).mean(axis=0).argmin() == 2
+    assert trees.predict([]).shape == (0,)
+
+
+def test_a_file_that_is_no_model_is_refused(tmp_path):
+    (tmp_path / "model.json").write_text('{"weights": []}')
+    with pytest.raises(NewsgraphError, match="Cannot read the model"):
+        Trees.load(tmp_path / "model.json")
