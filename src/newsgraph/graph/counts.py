@@ -1,0 +1,107 @@
+"""Who occurs with whom, as sparse products over any unit-by-item matrix.
+
+A unit is what gets counted (a story, an article, a sentence); an item is a name or an entity.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+
+BLOCK = 8_000_000
+"""The most entries that one block of a product may have. Each takes some 20 bytes while it is in use."""
+
+UNITS = {"stories": ["story"], "articles": ["article"], "outlets": ["story", "source"]}
+"""The columns on which articles must agree to count as one."""
+
+Indices = NDArray[np.integer[Any]]
+
+
+class Pairs(NamedTuple):
+    """Pairs of column numbers, ``source < target`` and sorted, with the number of units that hold both."""
+
+    source: Indices
+    target: Indices
+    counts: Indices
+
+
+def article_units(articles: pl.DataFrame, count: str) -> pl.DataFrame:
+    """Number the units, from 0 and without gaps: ``article, story, source`` in, ``article, unit`` out.
+
+    A story with all its reprints is one unit under ``"stories"``, one for each outlet that ran it under
+    ``"outlets"``, and one for each copy under ``"articles"``.
+    """
+    columns = UNITS[count]
+    key = pl.col(columns[0]) if len(columns) == 1 else pl.struct(columns)
+    return articles.select("article", unit=key.rank("dense").cast(pl.Int64) - 1)
+
+
+def incidence(units: ArrayLike, items: ArrayLike, shape: tuple[int, int]) -> csr_array:
+    """The unit-by-item matrix, with a 1 wherever an item occurs in a unit, however often."""
+    rows, columns = np.asarray(units, np.int32), np.asarray(items, np.int32)
+    present = csr_array((np.ones(len(rows), bool), (rows, columns)), shape=shape)
+    return csr_array((np.ones(present.nnz, np.int32), present.indices, present.indptr), shape=shape)
+
+
+def frequencies(matrix: csr_array) -> NDArray[np.int64]:
+    """The number of units in which each item occurs."""
+    return np.asarray(matrix.sum(axis=0, dtype=np.int64))
+
+
+def count_pairs(matrix: csr_array, min_count: int = 1, max_names: int | None = None) -> Pairs:
+    """The pairs of items that share at least ``min_count`` units of an :func:`incidence` matrix.
+
+    A unit with more than ``max_names`` items is a list rather than a story, and makes no pairs.
+    """
+    return tally_pairs(matrix, min_count, max_names)[0]
+
+
+def tally_pairs(matrix: csr_array, min_count: int, max_names: int | None) -> tuple[Pairs, int]:
+    """:func:`count_pairs`, and how many pairs there were before the floor.
+
+    The pairs under the floor are by far the most, so they never exist but a block at a time.
+    """
+    sizes = np.diff(matrix.indptr)
+    if max_names is not None and (sizes > max_names).any():
+        matrix = matrix[np.flatnonzero(sizes <= max_names)]
+    by_item = matrix.T.tocsr()
+    entries = 0
+    parts = [(np.empty(0, np.int32),) * 3]
+    for first, block in product_blocks(by_item, matrix):
+        entries += block.nnz
+        block.data[block.data < min_count] = 0
+        block.eliminate_zeros()
+        parts.append(upper_triangle(block, first))
+    with_themselves = int(np.count_nonzero(np.diff(by_item.indptr)))
+    return Pairs(*map(np.concatenate, zip(*parts, strict=True))), (entries - with_themselves) // 2
+
+
+def product_blocks(left: csr_array, right: csr_array) -> Iterator[tuple[int, csr_array]]:
+    """``left @ right`` in runs of rows that fit in :data:`BLOCK`, each with the number of its first row."""
+    most = np.minimum(product_cost(left, right), right.shape[1])
+    for rows in runs(most):
+        yield rows.start, left[rows] @ right
+
+
+def product_cost(left: csr_array, right: csr_array) -> NDArray[np.int64]:
+    """The multiplications that each row of ``left @ right`` takes, where ``left`` is all ones."""
+    return np.asarray(left @ np.diff(right.indptr).astype(np.int64), np.int64)
+
+
+def runs(sizes: Indices) -> Iterator[slice]:
+    """Cut a sequence into slices whose sizes add up to about :data:`BLOCK`."""
+    cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // BLOCK, prepend=-1))
+    return map(slice, cuts.tolist(), [*cuts[1:].tolist(), len(sizes)])
+
+
+def upper_triangle(block: csr_array, first: int) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    """Row, column and value, in order, of the entries above the diagonal in a run of rows."""
+    block.sort_indices()
+    rows = np.repeat(np.arange(first, first + block.shape[0], dtype=np.int32), np.diff(block.indptr))
+    above = block.indices > rows
+    return rows[above], block.indices[above], block.data[above]

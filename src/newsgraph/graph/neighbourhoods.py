@@ -1,0 +1,70 @@
+"""How far the neighbours of two nodes overlap."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array, eye_array
+
+from newsgraph.graph.counts import Indices, incidence, product_blocks, product_cost, runs, upper_triangle
+
+Floats = NDArray[np.float64]
+
+
+def adjacency(edges: pl.DataFrame, n: int) -> csr_array:
+    """The symmetric 0/1 matrix of a graph on nodes 0 to ``n - 1``, from its ``source`` and ``target``."""
+    source, target = edges["source"].to_numpy(), edges["target"].to_numpy()
+    return incidence(np.concatenate([source, target]), np.concatenate([target, source]), (n, n))
+
+
+def two_hop_blocks(graph: csr_array) -> Iterator[tuple[Indices, Indices]]:
+    """:func:`two_hop_pairs`, a few million at a time: one hub of degree d alone makes d² / 2 of them."""
+    within_one = csr_array(graph + eye_array(graph.shape[0], dtype=np.int32, format="csr"))
+    for first, block in product_blocks(graph, within_one):
+        yield upper_triangle(block, first)[:2]
+
+
+def two_hop_pairs(graph: csr_array) -> tuple[Indices, Indices]:
+    """Every pair ``a < b`` of nodes that are adjacent or share a neighbour, in order."""
+    a, b = zip((np.empty(0, np.int32),) * 2, *two_hop_blocks(graph), strict=True)
+    return np.concatenate(a), np.concatenate(b)
+
+
+def jaccard(graph: csr_array, a: ArrayLike, b: ArrayLike) -> Floats:
+    """For each pair, the neighbours of both over the neighbours of either; 0 if neither has any."""
+    return _overlap(graph, np.ones(graph.shape[0]), a, b)
+
+
+def adar(graph: csr_array, a: ArrayLike, b: ArrayLike) -> Floats:
+    """:func:`jaccard` with each neighbour weighed by ``1 / ln(degree)``, so that hubs say little.
+
+    That weight is undefined at degree 1. Such a node weighs the same as one of degree 2, which is the
+    most that a shared neighbour can weigh.
+    """
+    return _overlap(graph, 1 / np.log(np.maximum(np.diff(graph.indptr), 2)), a, b)
+
+
+def _overlap(graph: csr_array, weight: Floats, a: ArrayLike, b: ArrayLike) -> Floats:
+    a, b = np.asarray(a, np.int64), np.asarray(b, np.int64)
+    degree = np.diff(graph.indptr).astype(np.int64)
+    merging = degree[a] + degree[b]
+    nodes = np.flatnonzero(np.bincount(a, minlength=1))
+    shared = np.zeros(len(a))
+    # A node's many partners are scored at once by a product; a few are quicker to intersect one by one.
+    if product_cost(graph, graph)[nodes].sum() * 4 < merging.sum():
+        weighted = csr_array((np.repeat(weight, degree), graph.indices, graph.indptr), shape=graph.shape)
+        order = np.argsort(a, kind="stable")
+        row = np.searchsorted(nodes, a[order])
+        for first, block in product_blocks(graph[nodes], weighted):
+            run = slice(*np.searchsorted(row, [first, first + block.shape[0]]))
+            block.sort_indices()
+            shared[order[run]] = block[row[run] - first, b[order[run]]]
+    else:
+        for run in runs(merging):
+            shared[run] = graph[a[run]].multiply(graph[b[run]]) @ weight
+    total = graph @ weight
+    either = total[a] + total[b] - shared
+    return np.minimum(np.divide(shared, either, out=np.zeros(len(a)), where=either > 0), 1)
