@@ -1,0 +1,70 @@
+"""The article in a web page: its headline, its text and what the page says about it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from lxml import etree
+from w3lib.encoding import html_to_unicode
+
+from newsgraph.ingest.pages.blocks import split_blocks
+from newsgraph.ingest.pages.body import article_blocks
+from newsgraph.ingest.pages.metadata import read_metadata
+from newsgraph.ingest.pages.walls import find_wall
+
+__all__ = ["Page", "extract", "fragment_text"]
+
+
+class Page(NamedTuple):
+    """What :func:`extract` found."""
+
+    title: str
+    text: str
+    """Paragraphs, with an empty line between them."""
+    published: str | None
+    """The date as the page spells it."""
+    canonical: str | None
+    """The address that the page gives for itself."""
+    site: str | None
+    """The outlet's name."""
+    wall: str | None
+    """Why ``text`` is not the whole article ("consent page", "paywall", "bot check"), or None."""
+
+
+def extract(html: bytes, url: str | None = None, content_type: str | None = None) -> Page | None:
+    """Find the article in a page, or None if the page has no text.
+
+    Precision comes first, because a stray teaser makes a false edge between two people.
+
+    Args:
+        html: The page as served or saved.
+        url: Where it came from, to complete a relative canonical address.
+        content_type: The HTTP header, which may name the character set.
+    """
+    root = _parse(html_to_unicode(content_type, html)[1])
+    if root is None:
+        return None
+    metadata = read_metadata(root, url)
+    blocks, regions = split_blocks(root)
+    text = "\n\n".join(block.text for block in article_blocks(blocks, regions, metadata.title))
+    if not text:
+        return None
+    wall = find_wall(metadata.title, text, blocks, metadata.paid)
+    return Page(metadata.title, text, metadata.published, metadata.canonical, metadata.site, wall)
+
+
+def fragment_text(html: str) -> str:
+    """The text of a piece of HTML that is all content, such as a feed's summary, less captions and links."""
+    root = _parse(f"<body>{html}")
+    if root is None:
+        return ""
+    blocks, _ = split_blocks(root)
+    return "\n\n".join(b.text for b in blocks if b.region.furniture_depth == 0 and not b.is_pointer)
+
+
+def _parse(html: str) -> etree._Element | None:
+    # huge_tree raises the limit on nesting from 256, which pages with unclosed tags pass, to 2,048.
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False, huge_tree=True)
+    # Browsers read on past a stray </body> or </html>; libxml2 stops there.
+    data = html.encode(errors="replace").replace(b"</html>", b"").replace(b"</body>", b"")
+    return etree.fromstring(data, parser)
