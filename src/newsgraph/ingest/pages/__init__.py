@@ -8,7 +8,7 @@ from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from newsgraph.ingest.pages.blocks import split_blocks
-from newsgraph.ingest.pages.body import article_blocks
+from newsgraph.ingest.pages.body import article_blocks, is_content
 from newsgraph.ingest.pages.metadata import read_metadata
 from newsgraph.ingest.pages.walls import find_wall
 
@@ -59,7 +59,7 @@ def fragment_text(html: str) -> str:
     if root is None:
         return ""
     blocks, _ = split_blocks(root)
-    return "\n\n".join(b.text for b in blocks if b.region.furniture_depth == 0 and not b.is_pointer)
+    return "\n\n".join(b.text for b in blocks if b.region.furniture_depth == 0 and is_content(b))
 
 
 def _parse(html: str) -> etree._Element | None:

@@ -8,30 +8,34 @@ from functools import lru_cache
 
 from lxml import etree
 
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+
 _UNSEEN = (
     "head script style noscript template svg iframe object video audio canvas select textarea button "
     "label math map rt"
 )
-_INLINE = frozenset(
-    "a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd mark nobr q ruby s samp "  # noqa: SIM905
-    "small span strike strong sub sup time tt u var wbr".split()
+_INLINE = re.compile(
+    "a|abbr|acronym|b|bdi|bdo|big|cite|code|data|del|dfn|em|font|i|img|ins|kbd|mark|nobr|q|ruby|s|samp|"
+    "small|span|strike|strong|sub|sup|time|tt|u|var|wbr"
 )
-_FURNITURE_TAGS = frozenset({"aside", "nav", "footer", "header", "figure", "figcaption", "dialog", "menu"})
+_FURNITURE_TAGS = frozenset({"aside", "nav", "footer", "header", "figcaption", "dialog", "menu"})
 _FURNITURE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "dialog", "search"})
+_NEVER_FURNITURE = frozenset({"html", "body", "article", "main", "h2", "h3", "h4", "tr"})
 _FURNITURE_NAME = re.compile(
-    r"caption|byline|breadcrumb|newsletter|sidebar|footer|advert|subscri(?:be|ption)|sign-?up|related|"
+    r"caption|byline|breadcrumb|newsletter|sidebar|footer|advert|subscri(?:be\b|ption)|sign-?up|related|"
     r"recommend|outbrain|taboola|disqus|copyright|disclaimer|cookie|consent|gallery|slideshow|carousel|"
     r"pull-?quote|read-?(?:more|next|also)|more-?(?:stories|news|from)|most-?(?:read|popular)|recirc|"
-    r"timestamp|sr-only|screen-?reader|visually-?hidden|no-?print|pagination|comment(?!ar[yi])|"
+    r"timestamp|no-?print|pagination|comment(?!ar[yi])|"
     r"\b(?:ads?|authors?|bio|credits?|share|sharing|sharedaddy|social|promo|sponsored|tags|nav|navigation|"
     r"menu|meta|date|modal|popup|teasers?|trending|popular|toolbar|cta|banner|rail|respond|donate|"
-    r"donation|player|rating|tooltip|toc|headline|title|dek|excerpt|standfirst|subtitle)\b"
+    r"donation|player|rating|toc|headline|dek|excerpt|standfirst|subtitle)\b"
 )
 _STATE_NAME = re.compile(
     r"(?:has|is|with|no|category|tag|format|type|status|section|topic)-|.*-(?:embed|enabled)"
 )
 _BODY_NAME = re.compile(r"(?:article|story|entry|post)-*(?:body|content|text)\b|\bbody-*(?:text|copy)\b")
-_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+_HIDDEN_NAME = re.compile(r"sr-only|screen-?reader|visually-?hidden|print-?only|(?<!\S)hid(?:e|den)(?!\S)")
+_HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 _SENTENCE_END = re.compile(r"[.!?…。！？।؟۔][\"'”’»)\]]*$")
 
@@ -43,13 +47,13 @@ class Region:
     tag: str
     name: str
     parent: Region | None
-    start: int
     furniture: bool
     """Its tag or class says that it is not article text. Wrappers of the whole page often say so too."""
     furniture_depth: int
     """How many regions around it, itself included, are furniture."""
     body: bool
     """It says that it is the article's body."""
+    start: int = 0
     end: int = 0
 
 
@@ -58,18 +62,44 @@ class Block:
     """A paragraph, heading, list item or table row."""
 
     text: str
-    linked: int
-    """The characters that are inside links."""
     region: Region
+    linked: int
+    """How many of its characters are inside links."""
+    is_sentence: bool
+    is_pointer: bool
+    """It is mostly a link to somewhere else."""
+    is_furniture: bool
+    """It is mostly inline furniture, such as a caption in a ``span``."""
 
-    @property
-    def is_sentence(self) -> bool:
-        return _SENTENCE_END.search(self.text[-6:]) is not None
 
-    @property
-    def is_pointer(self) -> bool:
-        """Whether it is mostly a link to somewhere else."""
-        return self.linked > (0.9 if self.is_sentence else 0.6) * len(self.text)
+class _Paragraph:
+    """The pieces of the block being read."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.linked = self.links = self.furnished = 0
+
+    def block(self, region: Region) -> Block | None:
+        text = " ".join("".join(self.pieces).split())
+        if not text:
+            return None
+        sentence = _SENTENCE_END.search(text[-6:]) is not None
+        pointer = self.linked > (0.9 if sentence else 0.6) * len(text)
+        return Block(text, region, self.linked, sentence, pointer, self.furnished > 0.7 * len(text))
+
+    def close_inline(self, element: etree._Element, start: int, linked: int, links: int) -> None:
+        """Judge the inline element whose pieces begin at ``start``, given the tallies from before it."""
+        length = len("".join(self.pieces[start:]).strip())
+        furniture, _, hidden = _judge_name(element.get("class", ""))
+        # Nothing but links, in the middle of a sentence, is a card that opens when the mouse is over a name.
+        card = (
+            start and self.links - links >= 3 and length - (self.linked - linked) < 2 * (self.links - links)
+        )
+        if hidden or card or _is_hidden(element):
+            del self.pieces[start:]
+            self.linked, self.links = linked, links
+        elif furniture:
+            self.furnished += length
 
 
 def split_blocks(root: etree._Element) -> tuple[list[Block], list[Region]]:
@@ -77,76 +107,88 @@ def split_blocks(root: etree._Element) -> tuple[list[Block], list[Region]]:
     etree.strip_elements(root, *_UNSEEN.split(), with_tail=False)
     blocks: list[Block] = []
     regions: list[Region] = []
-    region = Region("", "", None, 0, False, 0, False)
-    opened: list[bool] = []  # for each open element, whether it began a region
-    pieces: list[str] = []
-    linked = in_link = 0
-
-    def end_block() -> None:
-        nonlocal linked
-        if text := " ".join("".join(pieces).split()):
-            blocks.append(Block(text, linked, region))
-        pieces.clear()
-        linked = 0
-
+    region = Region("", "", None, False, 0, False)
+    paragraph = _Paragraph()
+    opened: list[Region | tuple[_Paragraph, int, int, int] | None] = []
+    in_link = 0
     for event, element in etree.iterwalk(root, events=("start", "end")):
         tag = element.tag
-        if event == "start":
+        starting = event == "start"
+        if starting:
             text = element.text
-            if tag == "a":
-                in_link += element.get("href") is not None
-            entered = _enter(element, region)
-            if pieces and (entered or tag == "br"):
-                end_block()
-            if entered:
-                entered.start = len(blocks)
-                region = entered
-            opened.append(entered is not None)
+            if tag == "a" and element.get("href") is not None:
+                in_link += 1
+                paragraph.links += 1
+            if tag == "span":
+                opened.append((paragraph, len(paragraph.pieces), paragraph.linked, paragraph.links))
+            else:
+                opened.append(None if _runs_on(tag) or _is_plain_cell(element) else _enter(element, region))
+            mark = opened[-1]
         else:
             text = element.tail
-            if tag == "a":
-                in_link -= element.get("href") is not None
-            if opened.pop():
-                if pieces:
-                    end_block()
-                region.end = len(blocks)
-                if region.end > region.start:
-                    regions.append(region)
-                region = region.parent or region
-            elif tag in ("td", "th"):
-                pieces.append(" ")
-        if text and (pieces or not text.isspace()):
-            pieces.append(text)
+            mark = opened.pop()
+            if tag == "a" and element.get("href") is not None:
+                in_link -= 1
+            elif tag in ("td", "th") and paragraph.pieces:
+                paragraph.pieces.append(" ")
+            elif isinstance(mark, tuple) and mark[0] is paragraph and len(paragraph.pieces) > mark[1]:
+                paragraph.close_inline(element, *mark[1:])
+        if isinstance(mark, Region):
+            if paragraph.pieces:
+                if block := paragraph.block(region):
+                    blocks.append(block)
+                paragraph = _Paragraph()
+            if starting:
+                region, mark.start = mark, len(blocks)
+            else:
+                region, mark.end = mark.parent or mark, len(blocks)
+                if mark.end > mark.start:
+                    regions.append(mark)
+        if text and (paragraph.pieces or not text.isspace()):
+            paragraph.pieces.append(text)
             if in_link:
-                linked += len(text.strip())
+                paragraph.linked += len(text.strip())
     return blocks, regions
 
 
-def _enter(element: etree._Element, parent: Region) -> Region | None:
-    """The region that an element begins, or None if its text runs on with its neighbours'."""
+@lru_cache(maxsize=256)
+def _runs_on(tag: str) -> bool:
+    return _INLINE.fullmatch(tag) is not None
+
+
+def _is_plain_cell(element: etree._Element) -> bool:
+    """A cell of data joins its row; a cell that lays out the page is a region."""
+    return element.tag in ("td", "th") and all(_runs_on(child.tag) for child in element)
+
+
+def _is_hidden(element: etree._Element) -> bool:
+    return element.get("hidden") is not None or _HIDDEN_STYLE.search(element.get("style", "")) is not None
+
+
+def _enter(element: etree._Element, parent: Region) -> Region:
     tag, get = element.tag, element.get
-    if tag == "br" or tag == "a" or (tag in ("td", "th") and not len(element)):
-        return None
-    name = get("class", "")
-    if tag in _INLINE:
-        if not name or parent.tag == "p" or not _judge_name(name)[0]:
-            return None
-        return Region(tag, name, parent, 0, True, parent.furniture_depth + 1, False)
-    furniture, body = _judge_name(f"{name} {get('id', '')} {get('itemprop', '')}")
+    name = f"{get('class', '')} {get('id', '')} {get('itemprop', '')}".strip()
+    furniture, body, hidden = _judge_name(name)
     furniture = (
-        (furniture and tag not in ("html", "body", "article", "main", "h2", "h3", "h4"))
+        ((furniture or hidden) and tag not in _NEVER_FURNITURE)
         or tag in _FURNITURE_TAGS
         or get("role") in _FURNITURE_ROLES
-        or get("hidden") is not None
-        or ((style := get("style")) is not None and _HIDDEN.search(style) is not None)
+        or _is_hidden(element)
+        or (tag == "figure" and next(element.iter("table", "blockquote"), None) is None)
     )
-    return Region(tag, name, parent, 0, furniture, parent.furniture_depth + furniture, body)
+    return Region(tag, name, parent, furniture, parent.furniture_depth + furniture, body)
 
 
-@lru_cache(maxsize=4096)
-def _judge_name(name: str) -> tuple[bool, bool]:
-    """Whether an element's classes call it furniture, and whether they call it the article's body."""
-    words = [word for word in _CAMEL.sub("-", name[:300]).lower().split() if not _STATE_NAME.match(word)]
-    furniture = [word for word in words if _FURNITURE_NAME.search(word)]
-    body = any(_BODY_NAME.search(word) for word in words if word not in furniture)
-    return bool(furniture) and not body, body
+@lru_cache(maxsize=8192)
+def _judge_name(name: str) -> tuple[bool, bool, bool]:
+    """Whether an element's classes call it furniture, the article's body, and hidden."""
+    name = _CAMEL.sub("-", name[:300]).lower()
+    furniture = body = False
+    for word in name.split():
+        if _STATE_NAME.match(word):
+            continue
+        if _FURNITURE_NAME.search(word):
+            furniture = True
+        elif _BODY_NAME.search(word):
+            body = True
+    return furniture and not body, body, _HIDDEN_NAME.search(name) is not None
