@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Final, NamedTuple
+
+from newsgraph.errors import NewsgraphError
 
 TYPES: Final = ("PERSON", "ORG", "PLACE")
 """The kinds of name. Packed records hold a position in this tuple."""
@@ -17,3 +20,16 @@ class Span(NamedTuple):
     start: int
     end: int
     type: str
+
+
+_TYPE_PREFIXES = {"PER": ("PERSON",), "PEO": ("PERSON",), "ORG": ("ORG",), "PLA": ("PLACE",), "ALL": TYPES}
+
+
+def parse_types(given: str | Iterable[str]) -> tuple[str, ...]:
+    """Types as users write them ("people,orgs", ``["PLACE"]``, "all"), in the order of :data:`TYPES`."""
+    chosen: set[str] = set()
+    for word in ",".join([given] if isinstance(given, str) else given).split(","):
+        if not (meant := _TYPE_PREFIXES.get(word.strip().upper()[:3])):
+            raise NewsgraphError(f"There is no type {word!r}. The types are person, org and place, or all.")
+        chosen.update(meant)
+    return tuple(name for name in TYPES if name in chosen)
