@@ -1,0 +1,232 @@
+"""The store's contents as frames.
+
+``key`` and the columns named ``article`` or ``entity`` hold the store's own integers; ``id`` and
+``..._id`` are what users see. Times are UTC, in ISO 8601. No order of rows depends on order of arrival.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+import polars as pl
+
+from newsgraph.model import FIELDS, TYPES
+from newsgraph.store import readings
+from newsgraph.store.connection import Store
+
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""Tests a column against a list of any length, passed as :func:`listed`."""
+
+BUILT = "(SELECT coalesce((SELECT revision FROM builds ORDER BY number DESC LIMIT 1), 0))"
+UNBUILT = f"(SELECT article FROM readings WHERE revision > {BUILT})"
+"""The articles added or read again since the last build. Any appearances they have are out of date."""
+
+STATISTICS = dict.fromkeys(["expected", "chi2", "p_value", "npmi"], pl.Float64)
+
+
+def listed(values: Iterable[Any]) -> str:
+    """The parameter for :data:`AMONG`, from a list, an array or a series."""
+    return json.dumps(pl.Series(values=values if isinstance(values, pl.Series) else list(values)).to_list())
+
+
+def texts(*names: str) -> dict[str, Any]:
+    """Part of a schema for :meth:`Store.frame`."""
+    return dict.fromkeys(names, pl.String)
+
+
+def integers(*names: str) -> dict[str, Any]:
+    """Part of a schema for :meth:`Store.frame`."""
+    return dict.fromkeys(names, pl.Int64)
+
+
+def integer_frame(store: Store, columns: Collection[str], rest: str, *parameters: Any) -> pl.DataFrame:
+    """``SELECT columns rest`` for up to some millions of rows of whole numbers, none of them null.
+
+    Each column crosses into Python as one string, which is several times quicker than an object a cell.
+    """
+    joined = ", ".join(f"group_concat({column})" for column in columns)
+    row = store.frame(f"SELECT {joined} {rest}", texts(*columns), parameters)
+    return row.select(pl.all().str.split(",").explode().drop_nulls().cast(pl.Int64))
+
+
+def article_batches(store: Store, size: int = 5_000) -> Iterator[list[int]]:
+    """The keys of all articles, in order of id; always at least one batch."""
+    cursor = store.db.execute("SELECT key FROM articles ORDER BY id")
+    yield [key for (key,) in cursor.fetchmany(size)]
+    while rows := cursor.fetchmany(size):
+        yield [key for (key,) in rows]
+
+
+def articles(store: Store, keys: Iterable[int] | None = None, *, with_text: bool = False) -> pl.DataFrame:
+    """``key, id, url, source, published, title, story_id, english``, in order of id.
+
+    ``text``, if asked for, is null where the store no longer keeps it.
+    """
+    schema = integers("key") | texts("id", "url", "source", "published", "title", "story_id")
+    schema |= integers("english") | (texts("text") if with_text else {})
+    text = ", (SELECT text FROM texts WHERE article = key)" if with_text else ""
+    where, parameters = _only("key", keys)
+    sql = f"""
+        SELECT key, id, url, source, published, title, printf('s-%016x', story), english {text}
+        FROM articles WHERE {where}"""
+    return store.frame(sql, schema, parameters).cast({"english": pl.Boolean}).sort("id")
+
+
+def mentions(store: Store, keys: Collection[int]) -> pl.DataFrame:
+    """Every name in the given articles, in reading order.
+
+    The columns are ``article, entity, article_id, field, start, end, text, type, entity_id, authority_id,
+    aside, paragraph, sentence``. The type is the entity's where there is one, else the tagger's.
+    """
+    with store.snapshot():
+        found = resolved_mentions(store, keys)
+        names = readings.load_names(store, found["name"].unique())
+        ids = store.frame(
+            f"SELECT key, id FROM articles WHERE key {AMONG}",
+            integers("article") | texts("article_id"),
+            [listed(keys)],
+        )
+        known = labels(store, found["entity"].drop_nulls().unique()).select(
+            entity="key", entity_id="id", entity_type="type"
+        )
+        linked = _authority_ids(store, known["entity"])
+    return (
+        found.join(ids, on="article")
+        .join(names, on="name")
+        .join(known, on="entity", how="left")
+        .join(linked, on="entity", how="left")
+        .sort("article_id", "field", "start", "end")
+        .select(
+            "article",
+            "entity",
+            "article_id",
+            _named("field", FIELDS),
+            pl.col("start", "end").cast(pl.Int64),
+            "text",
+            pl.coalesce("entity_type", _named("type", TYPES)).alias("type"),
+            "entity_id",
+            "authority_id",
+            "aside",
+            pl.col("paragraph", "sentence").cast(pl.Int64),
+        )
+    )
+
+
+def resolved_mentions(store: Store, keys: Collection[int]) -> pl.DataFrame:
+    """The packed mentions of some articles, each with its ``entity`` or null.
+
+    Here ``aside`` also covers the lines that an outlet repeats, so it marks all that does not count.
+    """
+    with store.snapshot():
+        found = readings.load_mentions(store, keys)
+        appearances = integer_frame(
+            store,
+            ["article", "chain", "entity"],
+            f"FROM appearances WHERE article {AMONG} AND article NOT IN {UNBUILT}",
+            listed(keys),
+        )
+        repeated = integer_frame(store, ["passage"], "FROM repeated_passages")
+    return found.with_columns(
+        pl.col("chain").cast(pl.Int64),
+        pl.col("aside") | pl.col("passage").is_in(repeated["passage"].implode()),
+    ).join(appearances, on=["article", "chain"], how="left")
+
+
+def labels(store: Store, keys: Iterable[int] | None = None) -> pl.DataFrame:
+    """``key, id, name, type``: the quick part of :func:`entities`."""
+    where, parameters = _only("key", keys)
+    sql = f"SELECT key, id, name, type FROM entities WHERE {where}"
+    return store.frame(sql, integers("key") | texts("id", "name", "type"), parameters)
+
+
+def entities(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
+    """``key, id, name, type, aliases, articles, units, first_seen, last_seen, authority_id``.
+
+    The most written about come first, and each list of aliases starts with the commonest.
+    """
+    where, parameters = _only("key", keys)
+    schema = integers("key") | texts("id", "name", "type") | integers("articles", "units")
+    schema |= texts("first_seen", "last_seen")
+    with store.snapshot():
+        found = store.frame(f"SELECT {', '.join(schema)} FROM entities WHERE {where}", schema, parameters)
+        names = _aliases(store, keys).group_by(key="entity").agg(aliases="alias")
+        linked = _authority_ids(store, keys).rename({"entity": "key"})
+    return (
+        found.join(names, on="key", how="left")
+        .join(linked, on="key", how="left")
+        .select(
+            "key", "id", "name", "type", pl.col("aliases").fill_null([]), *list(schema)[4:], "authority_id"
+        )
+        .sort("articles", "name", "id", descending=[True, False, False])
+    )
+
+
+def aliases(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
+    """``entity_id, name, type, alias, articles``: each spelling of the given entities or of all."""
+    with store.snapshot():
+        found = _aliases(store, keys).join(labels(store, keys), left_on="entity", right_on="key")
+    return found.select(pl.col("id").alias("entity_id"), "name", "type", "alias", "articles").sort(
+        "name", "entity_id", "articles", "alias", descending=[False, False, True, False]
+    )
+
+
+def matches(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
+    """The pairs of names that were merged or nearly so, for the given entities or all.
+
+    The columns are ``entity_a, name_a, entity_b, name_b, merged, probability, reason, evidence`` (JSON);
+    the entities are ids.
+    """
+    (a, parameters), (b, _) = _only("entity_a", keys), _only("entity_b", keys)
+    sql = f"""
+        SELECT a.id, name_a, b.id, name_b, entity_a = entity_b, probability, reason, evidence
+        FROM matches JOIN entities a ON a.key = entity_a JOIN entities b ON b.key = entity_b
+        WHERE {a} OR {b}"""
+    schema = texts("entity_a", "name_a", "entity_b", "name_b") | integers("merged")
+    schema |= {"probability": pl.Float64} | texts("reason", "evidence")
+    return (
+        store.frame(sql, schema, parameters * 2)
+        .cast({"merged": pl.Boolean})
+        .sort("merged", "probability", *list(schema)[:4], descending=[True] * 2 + [False] * 4)
+    )
+
+
+def edges(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
+    """The last build's edges, all or those of the given entities, with keys as ``source`` and ``target``."""
+    (source, parameters), (target, _) = _only("source", keys), _only("target", keys)
+    schema = integers("source", "target", "count") | STATISTICS
+    sql = f"SELECT {', '.join(schema)} FROM edges WHERE {source} OR {target}"
+    return store.frame(sql, schema, parameters * 2)
+
+
+def articles_naming(store: Store, *entity_keys: int) -> list[int]:
+    """The keys of the articles that count for all of these entities: one's coverage, or an edge's."""
+    rarest_first = "SELECT coalesce(max(articles), 0) FROM entities WHERE key = ?"
+    first, *others = sorted(entity_keys, key=lambda key: store.value(rarest_first, [key]))
+    also = "AND EXISTS (SELECT 1 FROM appearances WHERE entity = ? AND counted = 1 AND article = a.article)"
+    sql = f"""
+        SELECT DISTINCT article FROM appearances a
+        WHERE entity = ? AND counted = 1 AND article NOT IN {UNBUILT} {also * len(others)}"""
+    return [key for (key,) in store.db.execute(sql, (first, *others))]
+
+
+def _aliases(store: Store, keys: Iterable[int] | None) -> pl.DataFrame:
+    where, parameters = _only("entity", keys)
+    schema = integers("entity") | texts("alias") | integers("articles")
+    found = store.frame(f"SELECT entity, name, articles FROM aliases WHERE {where}", schema, parameters)
+    return found.sort("articles", "alias", descending=[True, False])
+
+
+def _authority_ids(store: Store, keys: Iterable[int] | None) -> pl.DataFrame:
+    where, parameters = _only("entity", keys)
+    sql = f"SELECT entity, authority_id FROM authority_ids WHERE {where}"
+    return store.frame(sql, integers("entity") | texts("authority_id"), parameters)
+
+
+def _only(column: str, keys: Iterable[int] | None) -> tuple[str, list[str]]:
+    return ("1", []) if keys is None else (f"{column} {AMONG}", [listed(keys)])
+
+
+def _named(column: str, names: tuple[str, ...]) -> pl.Expr:
+    return pl.col(column).replace_strict(dict(enumerate(names)), return_dtype=pl.String)
