@@ -1,0 +1,32 @@
+"""Which mentions within one article are of the same person, organisation or place."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from newsgraph.ingest.coreference.bodies import chain_bodies
+from newsgraph.ingest.coreference.chain import Chain, Mention
+from newsgraph.ingest.coreference.people import chain_people
+from newsgraph.model import TYPES, Span
+
+__all__ = ["Chain", "chain_mentions"]
+
+
+def chain_mentions(fields: Sequence[str], spans: Sequence[Sequence[Span]]) -> list[Chain]:
+    """Put each span of an article in exactly one chain; chains come in order of first mention.
+
+    Precision comes first: a bare "Clinton" that nothing decides is a chain of its own, and
+    spans of different types never share a chain.
+
+    Args:
+        fields: The article's texts, the body last: usually the title and the text.
+        spans: The names found in each field.
+    """
+    by_type: dict[str, list[Mention]] = {type: [] for type in TYPES}
+    for field, found in enumerate(spans):
+        for start, end, type in sorted(found):
+            by_type[type].append((field, start, end))
+    chains = chain_people(fields, by_type.pop("PERSON"))
+    for type, mentions in by_type.items():
+        chains += chain_bodies(fields, mentions, type)
+    return sorted(chains, key=lambda chain: chain.mentions[0])

@@ -1,0 +1,177 @@
+"""Whom a bare surname or given name stands for."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from newsgraph.ingest.coreference.chain import MAX_RIVALS, Mention
+from newsgraph.ingest.coreference.cues import Cue, Pronouns
+from newsgraph.ingest.coreference.person import Person
+from newsgraph.names import PersonName
+from newsgraph.names.lexicon import GIVEN_GENDER
+from newsgraph.names.words import NICKNAME, SOUND, grade_given, grade_spelling
+
+_MAX_NEAR_SEARCH = 150
+"""Past this many words of names, a look-alike is as likely chance as a slip."""
+
+
+class BareNames:
+    """Decides between the people of one article who answer to a single word."""
+
+    def __init__(
+        self,
+        fields: Sequence[str],
+        mentions: Sequence[Mention],
+        names: Sequence[PersonName],
+        cues: Sequence[Cue],
+        people: Sequence[Person],
+    ) -> None:
+        self._fields, self._mentions, self._names, self._cues = fields, mentions, names, cues
+        self._pronouns = Pronouns(fields, mentions)
+        self._surnames: defaultdict[str, list[Person]] = defaultdict(list)
+        self._other_words: defaultdict[str, list[Person]] = defaultdict(list)
+        for person in people:
+            surnames = {form.surname for form in person.forms}
+            for word in surnames:
+                self._surnames[word].append(person)
+            for word in {word for form in person.forms for word in _calling_words(form)} - surnames:
+                self._other_words[word].append(person)
+
+    def resolve(self, uses: dict[str, list[int]]) -> list[Person]:
+        """Give each word's mentions to their people; return the chains of those left undecided."""
+        undecided: list[Person] = []
+        # Given names first: who is called by theirs is less likely to be meant by the family's name.
+        for word in sorted(uses, key=self._surnames.__contains__):
+            positions = uses[word]
+            rivals = self._rivals(word)
+            if rivals and len(rivals) <= MAX_RIVALS:
+                positions = self._assign(word, positions, rivals)
+            undecided += self._leave(positions)
+        return undecided
+
+    def _rivals(self, word: str) -> list[Person]:
+        if word in self._surnames:
+            # Where the surname comes first (Xi Jinping) or before another (García Márquez), it competes.
+            others = [] if word in GIVEN_GENDER else self._other_words.get(word, [])
+            return self._surnames[word] + others[: MAX_RIVALS + 1]
+        if word in self._other_words:
+            return self._other_words[word]
+        if len(word) < 3 or len(self._surnames) + len(self._other_words) > _MAX_NEAR_SEARCH:
+            return []
+        near = [
+            person
+            for index in (self._surnames, self._other_words)
+            for other, people in index.items()
+            if other[0] == word[0] and _is_near(word, other, index is self._surnames)
+            for person in people
+        ]
+        return list(dict.fromkeys(near))
+
+    def _assign(self, word: str, positions: list[int], rivals: list[Person]) -> list[int]:
+        is_surname = word in self._surnames
+        if is_surname and self._means_someone_unnamed(positions, rivals):
+            return positions
+        left = []
+        for position in positions:
+            fitting = self._fitting(position, rivals)
+            if len(fitting) > 1:
+                fitting = self._narrow(position, fitting)
+            if len(fitting) == 1:
+                fitting[0].add(position, self._cues[position])
+                fitting[0].by_given_name |= not is_surname and word in GIVEN_GENDER
+            else:
+                left.append(position)
+        if left and len(rivals) > 1:
+            return self._give_to_bearer(positions, left, rivals)
+        return left
+
+    def _means_someone_unnamed(self, positions: list[int], rivals: list[Person]) -> bool:
+        """A president needs no given name, and is not the relative whose full name comes later."""
+        introduced = min(rival.first for rival in rivals)
+        if positions[0] > introduced or introduced > len(self._mentions):
+            return False
+        body = len(self._fields) - 1
+        early = [p for p in positions if p < introduced and self._mentions[p][0] == body]
+        if not early:
+            return False
+        if all(rival.is_kin or rival.forms[0].suffix == "jr" for rival in rivals):
+            return True
+        offices = {self._cues[position].office for position in early} - {""}
+        if offices and not any(offices & rival.offices for rival in rivals):
+            return True
+        gender = sum(self._cues[position].gender for position in early)
+        if not gender and len(early) > 1:
+            gender = self._pronouns.vote(early)
+        return all(gender * rival.gender < 0 for rival in rivals)
+
+    def _fitting(self, position: int, rivals: list[Person]) -> list[Person]:
+        gender, suffix = self._cues[position].gender, self._names[position].suffix
+        if gender:
+            rivals = [rival for rival in rivals if rival.gender * gender >= 0]
+        if suffix:
+            rivals = [rival for rival in rivals if any(form.suffix == suffix for form in rival.forms)]
+        return rivals
+
+    def _narrow(self, position: int, rivals: list[Person]) -> list[Person]:
+        """Those whom the mention's title, its place in the text or a pronoun points to."""
+        cue = self._cues[position]
+        if cue.office:
+            rivals = [rival for rival in rivals if cue.office in rival.offices] or rivals
+        if cue.gender:
+            rivals = [rival for rival in rivals if rival.gender == cue.gender] or rivals
+        rivals = [rival for rival in rivals if rival.first < position] or rivals
+        if len(rivals) > 1 and {rival.gender for rival in rivals} == {1, -1}:
+            gender = self._pronouns.after(position)
+            rivals = [rival for rival in rivals if rival.gender == gender] or rivals
+        return rivals
+
+    def _give_to_bearer(self, positions: list[int], left: list[int], rivals: list[Person]) -> list[int]:
+        """Reporters keep a shared surname for one person, and call the others something longer."""
+        plain = {position for position in positions if not self._names[position].suffix}
+        won = Counter({n: sum(p in plain for p in rival.positions) for n, rival in enumerate(rivals)})
+        (best, most), (_, second) = won.most_common(2)
+        principals = [r for r in rivals if not (r.is_kin or r.by_given_name or r.forms[0].suffix == "jr")]
+        if most >= 2 and most >= 4 * second:
+            bearer = rivals[best]
+        elif len(principals) == 1 and (not most or (principals[0] is rivals[best] and not second)):
+            bearer = principals[0]
+        else:
+            return left
+        # Straight after a rival's own mention, the word may well be theirs.
+        doubtful = {
+            position + 1 for rival in principals if rival is not bearer for position in rival.positions
+        }
+        still_left = []
+        for position in left:
+            if self._fitting(position, [bearer]) and position not in doubtful:
+                bearer.add(position, self._cues[position])
+            else:
+                still_left.append(position)
+        return still_left
+
+    def _leave(self, positions: list[int]) -> list[Person]:
+        """One chain for the word, but Mr. apart from Mrs. and Jr. apart from the rest."""
+        both = {1, -1} <= {self._cues[position].gender for position in positions}
+        chains: defaultdict[tuple[int, str], Person] = defaultdict(Person)
+        for position in positions:
+            cue = self._cues[position]
+            chains[cue.gender if both else 0, self._names[position].suffix].add(position, cue)
+        return list(chains.values())
+
+
+def _calling_words(form: PersonName) -> list[str]:
+    words = [word for word in form.core if len(word) > 1]
+    if len(form.words) > 2:
+        words.append("".join(form.words[-2:]))
+        words.append("".join([word[0] for word in form.core]))  # JFK, AOC
+    return [*words, form.nickname] if form.nickname else words
+
+
+def _is_near(word: str, other: str, is_surname: bool) -> bool:
+    if not is_surname:
+        return grade_given(word, other) >= NICKNAME
+    if word in GIVEN_GENDER or word == other + "s":  # "the Clintons"
+        return False
+    grade = grade_spelling(word, other)
+    return grade > NICKNAME or (grade >= SOUND and min(len(word), len(other)) >= 6)

@@ -1,0 +1,100 @@
+"""Which of an article's full names are forms of one another."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+from newsgraph.ingest.coreference.chain import MAX_RIVALS
+from newsgraph.ingest.coreference.person import Person
+from newsgraph.names import PersonName, fold, parse_person
+from newsgraph.names.compare_people import compare_people
+from newsgraph.names.words import INITIAL, SHORTENED, TYPO
+
+_JOINT = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
+_CONFLICT, _UNSURE, _ALIKE = range(3)
+
+
+def unglue(names: list[PersonName]) -> None:
+    """Cut off what scraping has stuck to a surname: "Donald John TrumpHouse" beside "Trump"."""
+    glued = {text: joint for text in {name.text for name in names} if (joint := _JOINT.search(text))}
+    if not glued:
+        return
+    surnames = {name.surname for name in names}
+    for position, name in enumerate(names):
+        if joint := glued.get(name.text):
+            head, tail = name.text[: joint.start()], name.text[joint.start() :]
+            if fold(head).rpartition(" ")[2] in surnames or fold(tail).endswith(" " + fold(head).split()[-1]):
+                names[position] = parse_person(head)
+
+
+def join_forms(people: Iterable[Person]) -> list[Person]:
+    """Merge people of one form each, the fullest first. A form that fits two people joins neither."""
+    joined: list[Person] = []
+    bearers: defaultdict[str, list[Person]] = defaultdict(list)
+    for person in sorted(people, key=lambda person: -len(person.forms[0].core)):
+        form = person.forms[0]
+        keys = [word for word in form.core if len(word) > 1]
+        rivals = {
+            id(p): p
+            for key in keys
+            if key in bearers and len(bearers[key]) <= MAX_RIVALS
+            for p in bearers[key]
+        }
+        fitting = [rival for rival in rivals.values() if _fits(person, rival)]
+        if len(fitting) == 1:
+            fitting[0].absorb(person)
+            person = fitting[0]
+        else:
+            joined.append(person)
+        for key in keys:
+            if len(bearers[key]) <= MAX_RIVALS and person not in bearers[key]:
+                bearers[key].append(person)
+    return joined
+
+
+def _fits(person: Person, rival: Person) -> bool:
+    if person.titled_gender * rival.titled_gender < 0:
+        return False
+    verdicts = [_verdict(person.forms[0], form) for form in rival.forms[:MAX_RIVALS]]
+    return _ALIKE in verdicts and _CONFLICT not in verdicts
+
+
+@lru_cache(1 << 15)
+def _verdict(a: PersonName, b: PersonName) -> int:
+    if a.style or b.style:
+        return _ALIKE if _is_styled_form(a, b) or _is_styled_form(b, a) else _UNSURE
+    if _plainly_differ(a, b):
+        return _CONFLICT
+    agreement = compare_people(a, b)
+    if agreement.conflict:
+        return _CONFLICT
+    if agreement.suffix < 0:  # an article that prints both forms usually means father and son
+        return _UNSURE
+    if agreement.weakest >= SHORTENED:
+        return _ALIKE if agreement.weakest > INITIAL or agreement.surname > INITIAL else _UNSURE
+    is_slip = agreement.weakest >= TYPO - 1 and agreement.inexact == 1 and agreement.word_similarity >= 0.7
+    return _ALIKE if is_slip and agreement.familiar < 2 else _UNSURE
+
+
+def _plainly_differ(a: PersonName, b: PersonName) -> bool:
+    """A short cut for two Johns, most of the pairs that share a word."""
+    return (
+        len(a.words) == len(b.words) == 2
+        and a.given == b.given
+        and a.surname[0] != b.surname[0]
+        and (a.surname[-2:] != b.surname[-2:])
+    )
+
+
+def _is_styled_form(styled: PersonName, other: PersonName) -> bool:
+    """Prince Mohammed is Mohammed bin Salman, Lord Sugar is Alan Sugar, and a numeral may be left out."""
+    if styled.suffix and other.suffix and styled.suffix != other.suffix:
+        return False
+    if other.style:
+        return (styled.style, styled.core) == (other.style, other.core)
+    if styled.style in ("lord", "lady"):
+        return styled.surname == other.surname and styled.gender * other.likely_gender >= 0
+    return styled.surname == other.given and (styled.style in other.titles or "bin" in other.words)

@@ -1,0 +1,80 @@
+"""The parts of the name of an organisation or a place: a "body", for short."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from newsgraph.names.folding import CACHED, fold
+from newsgraph.names.lexicon import sections, word_set
+from newsgraph.names.people import MAX_LENGTH
+
+_LEGAL = word_set("bodies", "legal")
+_LEADING_LEGAL = word_set("bodies", "leading_legal")
+_LINKING = word_set("bodies", "linking")
+_ABBREVIATIONS = {line.split()[0]: line.split()[1] for line in sections("bodies")["abbreviations"]}
+_LEGAL_SPELT_OUT = {"incorporated": "inc", "corporation": "corp", "company": "co", "limited": "ltd"}
+_USUAL_NAMES = {
+    (type, alias): line.partition(",")[0]
+    for type, lines in sections("aliases").items()
+    for line in lines
+    for alias in line.split(", ")
+}
+_LONE_LETTERS = re.compile(r"(?<=\b[a-z]) (?=[a-z]\b)")
+_EDGES = re.compile(r"""^[\s"“‘'(]*(?:the\s+)?|(?:['’]s)?[\s"”’',;:]*$""")
+
+
+class BodyName(NamedTuple):
+    """A parsed name. All but ``text`` is folded."""
+
+    text: str
+    """As printed, without a leading "the" or a possessive."""
+    key: str
+    """All its words, with "U.S." closed up to "us"."""
+    core: tuple[str, ...]
+    """The words that matter, spelt out; for a listed alias, those of the usual name."""
+    legal_form: str
+    listed: bool
+    """Whether it is among the countries, states and others whose aliases are known."""
+    acronym: str
+    """Its letters, if it is printed as an acronym."""
+    initials: frozenset[str]
+    """The acronyms that it could have."""
+
+
+@lru_cache(CACHED)
+def parse_body(text: str, type: str) -> BodyName:
+    """Take apart the name of an ``ORG`` or a ``PLACE``."""
+    text = " ".join(text[:MAX_LENGTH].split())
+    text = _EDGES.sub("", text) or text
+    key = fold(text.replace("&", " and ") if " " in text else text)
+    if " " in key:
+        key = _LONE_LETTERS.sub("", key).removeprefix("the ")
+    usual = _USUAL_NAMES.get((type, key))
+    whole = [_ABBREVIATIONS.get(word, word) for word in (usual or key).split()]
+    words, legal_form = _without_legal_form(whole) if type == "ORG" else (whole, "")
+    core = tuple(word for word in words if word not in _LINKING) or tuple(words)
+    is_acronym = (
+        len(core) == 1 and 2 <= len(core[0]) <= 7 and text[:2].isupper() and text.split()[0][-2:].isupper()
+    )
+    initials = _initials(core, words, whole) if len(whole) > 1 else frozenset()
+    return BodyName(text, key, core, legal_form, usual is not None, core[0] if is_acronym else "", initials)
+
+
+def _without_legal_form(words: list[str]) -> tuple[list[str], str]:
+    if len(words) > 1 and words[0] in _LEADING_LEGAL:
+        return words[1:], words[0]
+    end = len(words)
+    while end > 1 and (words[end - 1] in _LEGAL or (words[end - 1] == "and" and end < len(words))):
+        end -= 1
+    return words[:end], _LEGAL_SPELT_OUT.get(words[-1], words[-1]) if end < len(words) else ""
+
+
+def _initials(core: tuple[str, ...], words: list[str], whole: list[str]) -> frozenset[str]:
+    """With and without "of" (DOJ, FBI), the legal form (BBC) and a leading "U.S." (USDA, EPA)."""
+    forms = [core, words, [word for word in whole if word not in _LINKING]]
+    found = {"".join([word[0] for word in form]) for form in forms}
+    if core[0] in ("us", "un", "uk", "eu"):
+        found = {prefix + letters[1:] for letters in found for prefix in ("", core[0])}
+    return frozenset(letters for letters in found if len(letters) > 1)

@@ -1,0 +1,86 @@
+"""Strings under which names are filed: one for identity, several for finding look-alikes."""
+
+from __future__ import annotations
+
+from newsgraph.names.bodies import parse_body
+from newsgraph.names.compare_bodies import GENERIC
+from newsgraph.names.folding import sound, spelling
+from newsgraph.names.people import PersonName, parse_person
+from newsgraph.names.words import formal_names
+
+_MAX_WORDS = 6
+
+
+def name_key(text: str, type: str = "PERSON") -> str:
+    """Equal only for what is plainly one string: case, accents, punctuation, titles and "the" aside."""
+    if type != "PERSON":
+        return parse_body(text, type).key or text
+    name = parse_person(text)
+    return " ".join(filter(None, (name.style, *name.words, name.suffix))) or text
+
+
+def blocking_keys(text: str, type: str = "PERSON") -> list[str]:
+    """Keys of which two variants of a name are likely to share at least one.
+
+    Each key of a full name draws on two of its words, so blocks stay small among millions of names.
+    A bare surname meets only its own spellings: which full name it stands for is a matter of context.
+    """
+    keys = _person_keys(parse_person(text)) if type == "PERSON" else _body_keys(text, type)
+    return list(dict.fromkeys(keys))
+
+
+def _person_keys(name: PersonName) -> list[str]:
+    keys = ["=" + spelling("".join(name.words))] if name.words else []
+    words = [word for word in name.core if len(word) > 1][:_MAX_WORDS]
+    if len(name.core) < 2 or not words:
+        return keys + [key for word in words for key in _single_keys(word)]
+    given, surname = name.core[0], name.core[-1]
+    # Any two words in either order: middle names, double surnames, surname first, transliterations.
+    sounds = [_selective_sound(word) for word in words]
+    keys += [_unordered(x, y) for i, x in enumerate(sounds) for y in sounds[:i]]
+    spelt_given, spelt_surname = spelling(given), spelling(surname)
+    # An initial, a shortened name or a late typo keeps the first letter; an early typo keeps the end.
+    keys += [f"{given[0]}. {spelt_surname}", f"-{given[-2:]} {spelt_surname}"]
+    keys += [f"{spelt_given} {surname[:3]}-", f"{spelt_given} -{surname[-3:]}"]
+    keys += [f"{spelt_given} {surname[0]}-{surname[-1]}"] if len(surname) < 7 else []
+    others = sorted(formal_names(given)) + ([name.nickname] if name.nickname else [])
+    keys += [_unordered(_selective_sound(other), sounds[-1]) for other in others]
+    if len(name.words) > 2:  # Jong Un and Jongun, De Santis and DeSantis
+        head, tail = "".join(name.words[:2]), "".join(name.words[-2:])
+        keys += [
+            _unordered(sounds[0], _selective_sound(tail)),
+            _unordered(_selective_sound(head), sounds[-1]),
+        ]
+    return keys
+
+
+def _selective_sound(word: str) -> str:
+    """One consonant says too little: Li, Lu and Lee would all be one block."""
+    return sound(word) if len(sound(word)) > 1 else spelling(word)
+
+
+def _unordered(a: str, b: str) -> str:
+    return f"{a}+{b}" if a < b else f"{b}+{a}"
+
+
+def _single_keys(word: str) -> list[str]:
+    keys = ["=" + spelling(word)]
+    if len(word) >= 5:
+        keys += [f"~{sound(word)}", f"{word[:4]}-", f"-{word[-5:]}"]
+    return keys
+
+
+def _body_keys(text: str, type: str) -> list[str]:
+    name = parse_body(text, type)
+    if not name.core:
+        return []
+    words = [word for word in name.core if word not in GENERIC[type]] or list(name.core)
+    keys = ["=" + spelling("".join(name.core)), "=" + spelling("".join(words))]
+    keys += [f"^{letters}" for letters in sorted(name.initials | {name.acronym}) if letters]
+    if len(words) == 1:
+        return keys + _single_keys(words[0])
+    sounds = [_selective_sound(word) for word in words[:_MAX_WORDS]]
+    keys += ["+".join(sorted(sounds)), " ".join(word[:3] for word in words) + "-"]
+    if len(sounds) > 2:  # one word more, or one mistyped
+        keys += ["+".join(sorted(sounds[:i] + sounds[i + 1 :])) for i in range(len(sounds))]
+    return keys
