@@ -1,0 +1,60 @@
+"""Write a fitted student as the files that the package ships."""
+
+from __future__ import annotations
+
+import hashlib
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import torch
+from network import STEPS, Network, WordEncoder
+from numpy.typing import NDArray
+from onnxruntime.quantization import quantize_dynamic
+from torch import Tensor, nn
+
+
+class _Shipped(nn.Module):
+    """The network as the tagger calls it: int8 vectors in, class probabilities out."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, windows: Tensor, groups: Tensor, follows: Tensor) -> tuple[Tensor, Tensor]:
+        classes, joins = self.network(windows.float() / STEPS, groups, follows)
+        return classes.softmax(dim=1), joins
+
+
+@torch.no_grad()
+def export(encoder: WordEncoder, network: Network, keys: NDArray[np.uint32], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    lexicon = torch.cat([encoder.lexicon(rows.float()) for rows in encoder.knowledge.split(20_000)])
+    np.savez_compressed(
+        folder / "words.npz", keys=keys, lexicon=_int8(lexicon), features=_int8(encoder.features.weight)
+    )
+    inputs = {
+        "windows": torch.zeros((3, network.read.in_features), dtype=torch.int8),
+        "groups": torch.arange(3),
+        "follows": torch.zeros((3, 1)),
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        exact = Path(scratch, "network.onnx")
+        torch.onnx.export(
+            _Shipped(network).eval(),
+            tuple(inputs.values()),
+            exact,
+            input_names=list(inputs),
+            output_names=["classes", "joins"],
+            dynamic_axes={name: {0: "candidates"} for name in inputs},
+            opset_version=18,
+            dynamo=False,
+        )
+        # Seven-bit weights: with eight, the 16-bit sums overflow on processors without VNNI.
+        quantize_dynamic(exact, folder / "network.onnx", ["MatMul"], per_channel=True, reduce_range=True)
+    weights = b"".join((folder / name).read_bytes() for name in ("network.onnx", "words.npz"))
+    (folder / "digest.txt").write_text(hashlib.sha256(weights).hexdigest()[:12] + "\n", encoding="ascii")
+
+
+def _int8(values: Tensor) -> NDArray[np.int8]:
+    return (values * STEPS).round().clamp(-127, 127).to(torch.int8).numpy()
