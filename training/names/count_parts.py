@@ -9,10 +9,10 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import polars as pl
-from legislatures import read_legislators
 
 import newsgraph
 from newsgraph import names
+from newsgraph.eval.name_pairs import read_legislators
 from newsgraph.store import readings
 
 FLOOR = 3
@@ -46,7 +46,7 @@ def main() -> None:
     options = parser.parse_args()
     congress = pl.read_csv(options.data / "names" / "congress.csv.gz", infer_schema=False)
     printed = (congress["first"] + " " + congress["last"]).drop_nulls().to_list()
-    printed += read_legislators(options.data, held_out=False).filter(latin="1")["name"].to_list()
+    printed += read_legislators(options.data, held_out=False).filter("latin")["name"].to_list()
     printed += names_in_news(options.store) if options.store else []
     people = {(name.given, name.surname) for name in map(names.parse_person, printed) if name.given}
     lines = section("given", [given for given, _ in people]) + section(
