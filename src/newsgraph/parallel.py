@@ -1,0 +1,145 @@
+"""Running a function on every core, or on a Dask cluster."""
+
+from __future__ import annotations
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from newsgraph.errors import NewsgraphError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+ATTEMPTS = 3
+"""How often workers may die with no result in between, before the work itself is blamed."""
+_AHEAD = 3
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
+_DIED = "Worker processes keep dying, perhaps for lack of memory. Try fewer workers."
+
+
+def parallel_map(
+    function: Callable[[T], R],
+    items: Iterable[T],
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    serial_below: int = 2,
+) -> Iterator[R]:
+    """Like ``map``: results come in order, and only a few items for each worker are taken ahead.
+
+    The work of a worker that dies is done again, so ``function`` must be pure. Make each item worth a
+    tenth of a second or more. Workers stay alive for a while after a call, with whatever they cached.
+
+    Args:
+        function: Anything that can be pickled, as the items and results must be.
+        items: May be a stream of any length.
+        workers: How many processes; by default one for each core. With 1 the work is done in this one.
+        scheduler: The address of a Dask scheduler, whose workers are used instead.
+        serial_below: Fewer items than this are not worth starting processes for.
+    """
+    if workers is not None and workers < 1:
+        raise NewsgraphError(f"The number of workers must be 1 or more, not {workers}.")
+    items = iter(items)
+    if scheduler is not None:
+        yield from _on_cluster(function, items, scheduler)
+        return
+    head = [] if workers == 1 else list(islice(items, serial_below))
+    if workers != 1 and len(head) == serial_below:
+        import loky
+
+        if (workers := workers or loky.cpu_count()) > 1:
+            yield from _on_cores(function, chain(head, items), workers)
+            return
+    yield from map(function, chain(head, items))
+
+
+def private_pool(workers: int) -> Executor:
+    """Processes of the caller's own, for a service that must know which task a crash belongs to."""
+    import loky
+
+    pool: Executor = loky.ProcessPoolExecutor(
+        workers, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD
+    )
+    return pool
+
+
+def _on_cores(function: Callable[[T], R], items: Iterator[T], workers: int) -> Iterator[R]:
+    import loky
+
+    def submit(item: T) -> Future[R]:
+        pool = loky.get_reusable_executor(
+            workers, timeout=60, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD
+        )
+        try:
+            future: Future[R] = pool.submit(function, item)
+        except BrokenExecutor as error:
+            future = Future()
+            future.set_exception(error)
+        return future
+
+    return _in_order(submit, items, lambda: workers, BrokenExecutor)
+
+
+def _on_cluster(function: Callable[[T], R], items: Iterator[T], scheduler: str) -> Iterator[R]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise NewsgraphError("A scheduler needs Dask: pip install 'newsgraph[dask]'") from None
+    try:
+        client: Any = Client(scheduler, set_as_default=False, timeout=10)  # type: ignore[no-untyped-call,unused-ignore]
+    except (OSError, ValueError) as error:
+        raise NewsgraphError(f"Cannot reach a Dask scheduler at {scheduler}: {error}") from None
+
+    def submit(item: T) -> Any:
+        # Held in a closure, or Dask would search the item for tasks and keys of its own.
+        return client.submit(lambda: function(item), pure=False)
+
+    with client:
+        yield from _in_order(submit, items, lambda: max(sum(client.nthreads().values()), 1), KilledWorker)
+
+
+def _in_order(
+    submit: Callable[[T], Future[R]], items: Iterator[T], workers: Callable[[], int], died: type[Exception]
+) -> Iterator[R]:
+    pending: deque[tuple[T, Future[R]]] = deque()
+    deaths = 0
+    try:
+        while True:
+            room = max(_AHEAD * workers() - len(pending), 0)
+            pending.extend((item, submit(item)) for item in islice(items, room))
+            if not pending:
+                return
+            try:
+                result = pending[0][1].result()
+            except died:
+                if (deaths := deaths + 1) == ATTEMPTS:
+                    raise NewsgraphError(_DIED) from None
+                pending = deque((item, submit(item)) for item, _ in pending)
+            else:
+                deaths = 0
+                pending.popleft()
+                yield result
+    finally:
+        for _, future in pending:
+            future.cancel()
+
+
+def _start_worker(parent: int) -> None:
+    """Leave Ctrl-C and a service's stop signal to the parent, and do not outlive it if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    if os.getppid() == parent:  # on Windows a launcher stands between us
+        threading.Thread(target=watch, daemon=True).start()

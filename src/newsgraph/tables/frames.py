@@ -1,0 +1,143 @@
+"""A whole table as a frame of text."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date, datetime, time
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import polars as pl
+
+from newsgraph.errors import NewsgraphError
+from newsgraph.tables import formats
+from newsgraph.tables.columns import name_columns
+from newsgraph.tables.delimited import read_delimited
+from newsgraph.tables.json_records import read_json
+from newsgraph.tables.rows import Problem
+from newsgraph.tables.sheets import read_workbook
+from newsgraph.tables.streams import File, explained, format_of, unpack
+
+TableSource: TypeAlias = str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | Iterable[Mapping[str, Any]]
+"""A path, a Polars or pandas frame, or rows."""
+
+T = TypeVar("T")
+
+_BATCH = 20_000
+
+
+def read_table(source: TableSource) -> pl.DataFrame:
+    """Read a table with every column as text, so that "007" and the surname "Null" survive.
+
+    Spaces around a value, empty rows and a title above the header are dropped. An empty cell is null.
+
+    Raises:
+        NewsgraphError: The file cannot be read, or a row is malformed; the message names the line.
+    """
+    if isinstance(source, str | os.PathLike):
+        frame = _from_path(Path(source).expanduser())
+    elif isinstance(source, pl.DataFrame | pl.LazyFrame):
+        frame = _as_text(source.lazy().collect())
+    else:
+        frame = _from_rows(python_rows(source))
+    if not frame.width:
+        return frame
+    frame.columns = name_columns(frame.columns)
+    trimmed = pl.all().str.strip_chars()
+    frame = frame.select(pl.when(trimmed != "").then(trimmed).name.keep())
+    return frame.filter(pl.any_horizontal(pl.all().is_not_null())).rechunk()
+
+
+def python_rows(source: Any) -> Iterator[Any]:
+    """The rows of a pandas frame, with a named index as a column and None for its gaps; or any rows."""
+    if not hasattr(source, "iloc"):
+        yield from source
+        return
+    if any(name is not None and name not in source.columns for name in source.index.names):
+        source = source.reset_index()
+    names = name_columns(map(str, source.columns))
+    for start in range(0, len(source), _BATCH):
+        part = source.iloc[start : start + _BATCH]
+        for values in part.astype(object).where(part.notna(), None).itertuples(index=False, name=None):
+            yield dict(zip(names, values, strict=True))
+
+
+def cell_text(value: Any) -> str | None:
+    """A value as a person would type it: 7.0 is "7", and NaN is nothing."""
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return None if value != value else str(value).removesuffix(".0")
+    if isinstance(value, date):
+        whole_day = isinstance(value, datetime) and value == value and value.timetz() == time()
+        return None if value != value else value.isoformat()[: 10 if whole_day else None]
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, default=str) if value else None
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def _from_path(path: Path) -> pl.DataFrame:
+    frames = []
+    for file in unpack(path):
+        with explained(file.name):
+            frames.append(_from_file(file))
+    if len(frames) != 1:
+        raise NewsgraphError(f"{path} holds {len(frames)} files; unpack it and name the one to read.")
+    if not frames[0].width:
+        raise NewsgraphError(f"{path} is empty.")
+    return frames[0]
+
+
+def _from_file(file: File) -> pl.DataFrame:
+    kind = format_of(file.name)
+    if kind in formats.JSON:
+        return _from_rows(row for _, row in _sound(read_json(file, "utf-8")))
+    if kind in formats.WORKBOOKS:
+        return pl.concat(frame for *_, frame in read_workbook(file))
+    if kind in formats.PARQUET:
+        with formats.open_parquet(file) as table:
+            return _as_text(table.collect())
+    if kind not in (*formats.DELIMITED, ".txt", ""):
+        known = ", ".join(formats.TABLES)
+        raise NewsgraphError(f"{file.name}: {kind} is not a known kind of table. The kinds are {known}.")
+    rows = (cells for _, cells in _sound(read_delimited(file, "utf-8")))
+    schema = dict.fromkeys(next(rows, []), pl.String)
+    parts = [pl.DataFrame(schema=schema)]
+    # Small batches die young, before the garbage collector has walked them again and again.
+    while batch := list(islice(rows, 500)):
+        parts.append(pl.DataFrame(batch, schema=schema, orient="row"))
+    return pl.concat(parts, rechunk=True)
+
+
+def _sound(rows: Iterable[T | Problem]) -> Iterator[T]:
+    for row in rows:
+        if isinstance(row, Problem):
+            raise NewsgraphError(f"{row}.")
+        yield row
+
+
+def _from_rows(rows: Iterator[Any]) -> pl.DataFrame:
+    parts = []
+    while batch := list(islice(rows, _BATCH)):
+        if not all(isinstance(row, Mapping) for row in batch):
+            raise NewsgraphError("A table is a path, a data frame, or rows that are dictionaries.")
+        names = dict.fromkeys(name for row in batch for name in row)
+        columns = {str(name): [cell_text(row.get(name)) for row in batch] for name in names}
+        parts.append(pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String)))
+    return pl.concat(parts, how="diagonal") if parts else pl.DataFrame()
+
+
+def _as_text(frame: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame(
+        [
+            column.cast(pl.String)
+            if column.dtype.is_integer() or column.dtype in (pl.String, pl.Date, pl.Categorical, pl.Null)
+            else pl.Series(column.name, [cell_text(value) for value in column.to_list()], pl.String)
+            for column in frame
+        ]
+    )

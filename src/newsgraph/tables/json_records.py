@@ -1,0 +1,159 @@
+"""JSON Lines, and JSON documents of any size."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import msgspec
+
+from newsgraph.errors import NewsgraphError
+from newsgraph.tables.rows import NOT_UTF8, TOO_LONG, Problem, Records, is_undecoded
+from newsgraph.tables.streams import MAX_RECORD, File, format_of
+
+WRAPPERS = (
+    "articles",
+    "data",
+    "docs",
+    "documents",
+    "entries",
+    "items",
+    "posts",
+    "records",
+    "results",
+    "rows",
+)
+"""Where services put the list in an answer such as ``{"status": "ok", "articles": [...]}``."""
+
+_WRAPPED = re.compile(rf'\{{[^\[\]{{}}]{{0,2000}}?"(?:{"|".join(WRAPPERS)})"\s*:\s*\[(?=\s*\{{)')
+_GAP = re.compile(r"[\s,]*")
+_TOO_DEEP = "it is nested too deeply"
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def read_json(file: File, encoding: str) -> Records:
+    """Each object of a file, with the line that it starts on. The content decides the layout."""
+    lines = file.lines(encoding)
+    skipped, first = next(((n, line) for n, line in enumerate(lines) if line.strip()), (0, ""))
+    start = first.strip()
+    if format_of(file.name) == ".json":
+        by_line = start.startswith("{") and start.endswith("}")
+    else:
+        by_line = start != "{" and not re.match(r"\[\s*(\{|$)", start)
+    read = _lines if by_line else _document
+    return read(file.name, chain([first], lines), skipped + 1)
+
+
+def _lines(name: str, lines: Iterator[str], first: int) -> Records:
+    for number, line in enumerate(lines, first):
+        if len(line) > MAX_RECORD:
+            yield Problem(f"{name}, line {number}", TOO_LONG)
+            while line and line[-1] not in "\r\n":
+                line = next(lines, "")
+        elif line.strip():
+            yield from _decode(f"{name}, line {number}", line)
+
+
+def _decode(place: str, line: str) -> Records:
+    try:
+        try:
+            value = msgspec.json.decode(line)
+        except ValueError:  # NaN, as Python writes it, and raw control characters need the slower parser
+            value = _DECODER.decode(line.rstrip().removesuffix(","))
+            if is_undecoded(line):
+                yield Problem(place, NOT_UTF8)
+                return
+    except ValueError as error:
+        yield Problem(place, NOT_UTF8 if is_undecoded(line) else _invalid(error))
+    except RecursionError:
+        yield Problem(place, _TOO_DEEP)
+    else:
+        yield from _objects(place, value)
+
+
+def _invalid(error: ValueError) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"it is not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
+    return f"it is not valid JSON ({error})"
+
+
+def _objects(place: str, value: Any) -> Records:
+    items = value if isinstance(value, list) and value and isinstance(value[0], dict) else [value]
+    if isinstance(value, dict) and not any(isinstance(v, str) and len(v) > 200 for v in value.values()):
+        lists = (value.get(key) for key in WRAPPERS)
+        items = next((v for v in lists if isinstance(v, list) and v and isinstance(v[0], dict)), items)
+    for number, item in enumerate(items, 1):
+        where = place if len(items) == 1 else f"{place}, item {number}"
+        yield (where, item) if isinstance(item, dict) else Problem(where, "it is not a JSON object")
+
+
+def _document(name: str, lines: Iterator[str], first: int) -> Records:
+    """Decode the items of the outermost list one by one, so that the file is never in memory whole."""
+    window = _Window(name, lines, first)
+    while opening := window.peek():
+        wrapper = _WRAPPED.match(window.text, window.at)
+        if opening != "[" and not wrapper:
+            yield from window.objects()
+            continue
+        window.move(wrapper.end() if wrapper else window.at + 1)
+        while window.peek() != "]":
+            yield from window.objects()
+        window.move(window.at + 1)
+        if wrapper:  # the rest of the wrapper is read as an object of its own, and dropped
+            window.text, window.at = '{"":0' + window.text[window.at :], 0
+            list(window.objects())
+
+
+class _Window:
+    """The part of a document that is being decoded."""
+
+    def __init__(self, name: str, lines: Iterator[str], line: int) -> None:
+        self.name, self.lines, self.line = name, lines, line
+        self.text, self.at = "", 0
+
+    def move(self, to: int) -> None:
+        self.line += self.text.count("\n", self.at, to)
+        self.at = to
+
+    def peek(self) -> str:
+        """The first character of the next value, or nothing at the end."""
+        while True:
+            gap = _GAP.match(self.text, self.at)
+            self.move(gap.end() if gap else self.at)
+            if self.at < len(self.text) or not self._extend():
+                return self.text[self.at : self.at + 1]
+
+    def objects(self) -> Records:
+        place = f"{self.name}, line {self.line}"
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self.text, self.at)
+                break
+            except RecursionError:
+                raise NewsgraphError(f"{place}: {_TOO_DEEP}.") from None
+            except ValueError as error:
+                stopped = getattr(error, "pos", self.at)
+                unfinished = "Unterminated" in str(error) or stopped > len(self.text) - 10
+                if unfinished and len(self.text) - self.at > MAX_RECORD:
+                    raise NewsgraphError(f"{place}: {TOO_LONG}.") from None
+                if not (unfinished and self._extend()):
+                    line = self.line + self.text.count("\n", self.at, stopped)
+                    cause = NOT_UTF8 if is_undecoded(self.text[self.at : stopped + 1]) else _invalid(error)
+                    raise NewsgraphError(f"{self.name}, line {line}: {cause}; the rest is unread.") from None
+        undecoded = is_undecoded(self.text[self.at : end])
+        self.move(end)
+        yield from [Problem(place, NOT_UTF8)] if undecoded else _objects(place, value)
+
+    def _extend(self) -> bool:
+        """At least double what is left, so that a long value is decoded only a few times."""
+        wanted, more = max(len(self.text) - self.at, 2**16), []
+        for line in self.lines:
+            more.append(line)
+            if (wanted := wanted - len(line)) < 0:
+                break
+        if more:
+            self.text, self.at = self.text[self.at :] + "".join(more), 0
+        return bool(more)

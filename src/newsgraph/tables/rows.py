@@ -1,0 +1,44 @@
+"""What the readers of every format yield."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from newsgraph.tables.streams import MAX_RECORD
+
+TOO_LONG = f"it is longer than the limit of {MAX_RECORD:,} characters"
+NOT_UTF8 = "it is not UTF-8 text; save the file as UTF-8"
+
+FORMULA = r"""['\s]*[=+\-@]"""
+"""How a cell starts that a spreadsheet might run. We write an apostrophe before it, and read it without."""
+GUARDED = re.compile("'" + FORMULA)
+
+
+class Problem(NamedTuple):
+    """Input that could not be used: the file and line, and the cause."""
+
+    place: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}"
+
+
+Grid = Iterator[tuple[int, list[str]] | Problem]
+"""Numbered rows of cells, the header first."""
+
+Records = Iterator[tuple[str, dict[str, Any]] | Problem]
+"""Rows by column name, each with its place."""
+
+
+def is_undecoded(text: str) -> bool:
+    """Whether a text holds bytes that its encoding could not explain, or half of a character."""
+    if text.isascii():
+        return False
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return True
+    return False

@@ -1,0 +1,156 @@
+"""The bytes inside a file, whether it is plain, compressed or an archive."""
+
+from __future__ import annotations
+
+import io
+import lzma
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePath
+from typing import IO, Any
+
+from xopen import xopen
+
+from newsgraph.errors import NewsgraphError
+
+COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+ARCHIVES = (".zip", ".tar", ".tgz")
+
+MAX_RECORD = 16 * 2**20
+"""The most characters in one row or document."""
+MAX_EXPANSION = 600
+"""How many times its size a file may unpack to, past the first MAX_RECORD bytes. News unpacks to 3 or 4."""
+MAX_WHOLE = 2 * 2**30
+"""The most bytes of a file that cannot be streamed: a workbook, or Parquet inside a compressed file."""
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """An open, unpacked file."""
+
+    name: str
+    stream: IO[bytes]
+    path: Path | None
+    """Where the very same bytes lie on disk, if they do."""
+    advance: Callable[[int], object]
+    """Counts bytes towards the progress bar, for a reader that goes by ``path``."""
+
+    def lines(self, encoding: str) -> Iterator[str]:
+        """The lines with their ends. One longer than MAX_RECORD comes in pieces, the first just too long."""
+        codec = "utf-8-sig" if encoding == "utf-8" else encoding
+        text = io.TextIOWrapper(self.stream, codec, errors="surrogateescape", newline="")
+        return iter(partial(text.readline, MAX_RECORD + 1), "")
+
+    def whole(self, limit: int) -> bytes:
+        content = bytearray()
+        while block := self.stream.read(2**20):
+            content += block
+            if len(content) > limit:
+                raise NewsgraphError(f"{self.name}: it is larger than the limit of {limit // 2**20} MB.")
+        return bytes(content)
+
+
+def format_of(name: str | PurePath) -> str:
+    """The extension that says what a file holds: ``.csv`` for ``People.CSV.gz``."""
+    path = PurePath(str(name).lower())
+    return (path.with_suffix("") if path.suffix in COMPRESSIONS else path).suffix
+
+
+def is_hidden(name: PurePath) -> bool:
+    """Whether a file in a folder or archive is one that systems and editors leave behind."""
+    return any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in name.parts)
+
+
+def unpack(path: Path, advance: Callable[[int], object] = int) -> Iterator[File]:
+    """The file, or each file of an archive, in turn. ``advance`` is told of the bytes read from disk."""
+    with explained(path), path.open("rb", buffering=0) as raw:
+        disk = _Metered(raw, advance)
+        unpacked = 0
+
+        def check(size: int) -> None:
+            nonlocal unpacked
+            unpacked += size
+            if unpacked > MAX_RECORD + MAX_EXPANSION * disk.count:
+                raise NewsgraphError(
+                    f"{path}: it unpacks to over {MAX_EXPANSION} times its size, which is the limit. "
+                    "If it is genuine, unpack it first."
+                )
+
+        def opened(name: str, stream: IO[bytes]) -> IO[bytes]:
+            if name.lower().endswith((*COMPRESSIONS, ".tgz")):
+                stream = xopen(io.BufferedReader(_Metered(stream, int)), "rb", threads=0)
+            return io.BufferedReader(_Metered(stream, check), 2**16)
+
+        buffered = io.BufferedReader(disk, 2**16)
+        if format_of(path) == ".zip":
+            members = _zip_members(buffered)
+        elif format_of(path) in ARCHIVES:
+            members = _tar_members(opened(path.name, buffered))
+        else:
+            on_disk = None if path.suffix.lower() in COMPRESSIONS else path
+            yield File(str(path), opened(path.name, buffered), on_disk, advance)
+            return
+        for name, stream in members:
+            if not is_hidden(PurePath(name)):
+                yield File(f"{path}/{name}", opened(name, stream), None, int)
+
+
+@contextmanager
+def explained(name: object) -> Iterator[None]:
+    """Turn the many ways in which a file can be missing, cut short or damaged into our error."""
+    try:
+        yield
+    except OSError as error:
+        raise NewsgraphError(f"{name}: cannot read it: {error.strerror or error}.") from None
+    except (EOFError, UnicodeError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile) as error:
+        raise NewsgraphError(f"{name}: cannot read it: {error}.") from None
+
+
+def _zip_members(stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
+    with zipfile.ZipFile(stream) as archive:
+        for member in archive.infolist():
+            if not member.is_dir():
+                try:
+                    yield member.filename, archive.open(member)
+                except RuntimeError as error:  # a password, or an unknown compression
+                    raise OSError(f"{member.filename} is encrypted or packed in an unknown way") from error
+
+
+def _tar_members(stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
+    with tarfile.open(fileobj=stream, mode="r|") as archive:
+        for member in archive:
+            if member.isfile() and (content := archive.extractfile(member)):
+                yield member.name, content
+
+
+class _Metered(io.RawIOBase):
+    """Reports the size of each read."""
+
+    def __init__(self, inner: Any, report: Callable[[int], object]) -> None:
+        self.inner, self.report, self.count = inner, report, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return isinstance(self.inner, io.FileIO) and self.inner.seekable()
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        return int(self.inner.seek(offset, whence))
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            # One read at a time, so that what precedes the damage in a cut file is still delivered.
+            block = getattr(self.inner, "read1", self.inner.read)(len(buffer))
+        except (OSError, NewsgraphError):
+            raise
+        except Exception as error:  # each decompressor has an error of its own
+            raise OSError(f"it is cut short or damaged ({error})") from error
+        buffer[: len(block)] = block
+        self.count += len(block)
+        self.report(len(block))
+        return len(block)

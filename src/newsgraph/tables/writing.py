@@ -1,0 +1,168 @@
+"""Writing a table in the format that its file's extension names."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+
+import polars as pl
+import polars.selectors as cs
+from xopen import xopen
+
+from newsgraph.errors import NewsgraphError
+from newsgraph.tables.frames import cell_text
+from newsgraph.tables.rows import FORMULA
+from newsgraph.tables.streams import format_of
+
+WRITTEN = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx")
+
+_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+_PROPERTY_CHARACTERS = 255
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Refuse an unknown extension or a missing folder; call it before long work that ends in a table."""
+    if format_of(Path(path)) not in WRITTEN:
+        raise NewsgraphError(f"Cannot tell the format of {path}. End its name in {', '.join(WRITTEN)}.")
+    if not (folder := Path(path).expanduser().parent).is_dir():
+        raise NewsgraphError(f"Cannot write {path}: there is no folder {folder}.")
+
+
+def write_table(
+    table: pl.DataFrame | Iterable[pl.DataFrame],
+    path: str | os.PathLike[str],
+    metadata: Mapping[str, Any] | None = None,
+) -> None:
+    """Write a frame, or a stream of one or more like frames, whole or not at all.
+
+    A name that ends in .gz, .bz2, .xz or .zst is compressed. In CSV, TSV and xlsx a list of texts is
+    joined with "; ". In CSV and TSV, text that a spreadsheet would run as a formula gets an apostrophe
+    before it, which :func:`read_table` takes off again. ``metadata`` goes into a Parquet file itself, into
+    a workbook's properties, and for the other formats into FILE.meta.json beside the file.
+    """
+    check_writable(path)
+    kind = format_of(Path(path))
+    if isinstance(table, pl.DataFrame):
+        table = list(table.iter_slices(50_000)) or [table]
+    notes = {k: v if isinstance(v, str) else json.dumps(v, default=str) for k, v in (metadata or {}).items()}
+    with replacing(path) as scratch, xopen(scratch, "wb", threads=0) as out:
+        if kind == ".parquet":
+            _write_parquet(table, out, notes, scratch.parent)
+        elif kind == ".xlsx":
+            _write_workbook(table, out, notes)
+        else:
+            out.writelines(text.encode() for text in _as_text(table, kind))
+    if metadata and kind not in (".parquet", ".xlsx"):
+        with replacing(f"{path}.meta.json") as scratch:
+            scratch.write_text(json.dumps(dict(metadata), indent=2, default=str) + "\n", encoding="utf-8")
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """A scratch path, with the same extension, that takes the place of ``path`` if the block succeeds."""
+    target = Path(path).expanduser().resolve()
+    scratch = target.with_name(f".{secrets.token_hex(4)}.{target.name[-100:].lower()}")
+    try:
+        yield scratch
+        if target.exists():
+            shutil.copymode(target, scratch)
+        scratch.replace(target)
+    except OSError as error:
+        raise NewsgraphError(f"Cannot write {path}: {error.strerror or error}.") from None
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def _as_text(frames: Iterable[pl.DataFrame], kind: str) -> Iterator[str]:
+    opening = "["
+    for number, frame in enumerate(map(_iso_times, frames)):
+        if kind in (".csv", ".tsv"):
+            separator = "," if kind == ".csv" else "\t"
+            yield _guarded(_flat(frame)).write_csv(separator=separator, include_header=number == 0)
+        elif kind != ".json":
+            yield frame.write_ndjson()
+        elif frame.height:
+            yield opening + frame.write_json()[1:-1]
+            opening = ","
+    if kind == ".json":
+        yield "[]\n" if opening == "[" else "]\n"
+
+
+def _write_parquet(
+    frames: Iterable[pl.DataFrame], out: IO[bytes], notes: dict[str, str], folder: Path
+) -> None:
+    """Polars cannot append to Parquet, so the frames wait on disk and are streamed into one file."""
+    with TemporaryDirectory(prefix=".", dir=folder) as scratch:
+        parts = []
+        for number, frame in enumerate(frames):
+            parts.append(Path(scratch, str(number)))
+            frame.write_ipc(parts[-1], compression="lz4")
+        whole = Path(scratch, "whole")
+        pl.scan_ipc(parts, glob=False).sink_parquet(whole, metadata=notes or None)
+        with whole.open("rb") as written:
+            shutil.copyfileobj(written, out)
+
+
+def _iso_times(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(
+        cs.datetime(time_zone="*").dt.convert_time_zone("UTC").dt.to_string("%Y-%m-%dT%H:%M:%S%.fZ"),
+        cs.datetime(time_zone=None).dt.to_string("%Y-%m-%dT%H:%M:%S%.f"),
+        cs.date().cast(pl.String),
+    )
+
+
+def _flat(frame: pl.DataFrame) -> pl.DataFrame:
+    frame = frame.with_columns(
+        cs.by_dtype(pl.List(pl.String)).list.join("; "), (cs.categorical() | cs.enum()).cast(pl.String)
+    )
+    return frame.with_columns(
+        pl.Series(column.name, [cell_text(value) for value in column.to_list()], pl.String)
+        for column in frame
+        if column.dtype.is_nested()
+    )
+
+
+def _guarded(frame: pl.DataFrame) -> pl.DataFrame:
+    def guard(text: pl.Expr) -> pl.Expr:
+        risky = text.str.contains("^" + FORMULA) & ~text.str.contains(_NUMBER)
+        return pl.when(risky).then("'" + text).otherwise(text).name.keep()
+
+    guarded = frame.with_columns(guard(cs.string().as_expr()))
+    guarded.columns = pl.DataFrame({"name": frame.columns}).select(guard(pl.col("name")))["name"].to_list()
+    return guarded
+
+
+def _write_workbook(frames: Iterable[pl.DataFrame], out: IO[bytes], notes: Mapping[str, str]) -> None:
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(out, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))  # never a formula
+        sheet.freeze_panes(1, 0)
+        number = 0
+        for frame in frames:
+            if not number:
+                sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
+            for row in _long_ids_as_text(_flat(_iso_times(frame))).iter_rows():
+                if sheet.write_row(number := number + 1, 0, row):
+                    raise NewsgraphError(
+                        "A workbook holds at most 1,048,576 rows and 32,767 characters a cell. "
+                        "Write this table as .csv or .parquet."
+                    )
+        for name, value in notes.items():
+            for start in range(0, len(value), _PROPERTY_CHARACTERS):
+                label = f"{name} ({start // _PROPERTY_CHARACTERS + 1})" if start else name
+                book.set_custom_property(label, value[start : start + _PROPERTY_CHARACTERS], "text")
+
+
+def _long_ids_as_text(frame: pl.DataFrame) -> pl.DataFrame:
+    """A spreadsheet keeps only 15 digits of a number."""
+    long = [c.name for c in frame if c.dtype.is_integer() and (c.cast(pl.Float64).abs() >= 1e15).any()]
+    return frame.with_columns(pl.col(long).cast(pl.String))
