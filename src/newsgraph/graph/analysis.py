@@ -26,11 +26,7 @@ def node_measures(
 ) -> pl.DataFrame:
     """``id, degree, strength, pagerank, community`` for every node that has an edge, in order of id.
 
-    Args:
-        edges: ``source`` and ``target``, as numbers or text, each pair once.
-        weight: The column of positive weights, or None to weigh all edges alike.
-        resolution: Above 1 gives more and smaller communities.
-        betweenness: Add that column too, estimated from this many starting nodes; exact if they are all.
+    :func:`newsgraph.graph.plain.node_measures` describes the arguments.
     """
     if resolution <= 0 or seed < 0 or betweenness < 0:
         raise NewsgraphError("The resolution must be above 0; the seed and betweenness cannot be negative.")
@@ -49,18 +45,28 @@ def node_measures(
 
 def weighted_adjacency(edges: pl.DataFrame, weight: str | None) -> tuple[pl.Series, csr_array]:
     """The sorted ids of the nodes, and the symmetric matrix of weights in that order."""
-    for column in ("source", "target", weight):
-        if column is not None and (column not in edges.columns or edges[column].has_nulls()):
-            raise NewsgraphError(
-                f"Every edge needs a {column!r}. The columns are: {', '.join(edges.columns)}."
-            )
+    require_columns(edges, ["source", "target", weight] if weight else ["source", "target"])
     weights = edges[weight].cast(pl.Float64, strict=False).to_numpy() if weight else np.ones(edges.height)
     if not (np.isfinite(weights) & (weights > 0)).all():
         raise NewsgraphError(f"The weights in {weight!r} must be numbers above 0.")
-    ends = pl.concat([edges["source"], edges["target"]])
-    ids = ends.unique().sort()
-    rows = ends.replace_strict(ids, pl.int_range(len(ids), eager=True), return_dtype=pl.Int32).to_numpy()
+    ids, rows = numbered(pl.concat([edges["source"], edges["target"]]))
     return ids, csr_array((np.tile(weights, 2), (rows, np.roll(rows, edges.height))), shape=(len(ids),) * 2)
+
+
+def require_columns(table: pl.DataFrame, names: list[str]) -> None:
+    for name in names:
+        if name not in table.columns or table[name].has_nulls():
+            raise NewsgraphError(f"Every row needs a {name!r}. The columns are: {', '.join(table.columns)}.")
+
+
+def numbered(values: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:
+    """The distinct values, sorted, and the position among them of each value."""
+    ids = values.unique().sort()
+    if ids.is_empty():
+        return ids, np.empty(0, np.int32)
+    return ids, values.replace_strict(
+        ids, pl.int_range(len(ids), eager=True), return_dtype=pl.Int32
+    ).to_numpy()
 
 
 def communities(graph: csr_array, seed: int, resolution: float) -> NDArray[np.int64]:

@@ -53,11 +53,16 @@ def frequencies(matrix: csr_array) -> NDArray[np.int64]:
     return np.asarray(matrix.sum(axis=0, dtype=np.int64))
 
 
-def count_pairs(matrix: csr_array, min_count: int = 1, max_names: int | None = None) -> Pairs:
-    """The pairs of items that share at least ``min_count`` units of an :func:`incidence` matrix.
+def without_lists(matrix: csr_array, max_names: int | None) -> csr_array:
+    """The units that make pairs. One with more than ``max_names`` items is a list rather than a story."""
+    sizes = np.diff(matrix.indptr)
+    if max_names is None or sizes.max(initial=0) <= max_names:
+        return matrix
+    return matrix[np.flatnonzero(sizes <= max_names)]
 
-    A unit with more than ``max_names`` items is a list rather than a story, and makes no pairs.
-    """
+
+def count_pairs(matrix: csr_array, min_count: int = 1, max_names: int | None = None) -> Pairs:
+    """The pairs of items that share at least ``min_count`` units of an :func:`incidence` matrix."""
     return tally_pairs(matrix, min_count, max_names)[0]
 
 
@@ -66,9 +71,7 @@ def tally_pairs(matrix: csr_array, min_count: int, max_names: int | None) -> tup
 
     The pairs under the floor are by far the most, so they never exist but a block at a time.
     """
-    sizes = np.diff(matrix.indptr)
-    if max_names is not None and (sizes > max_names).any():
-        matrix = matrix[np.flatnonzero(sizes <= max_names)]
+    matrix = without_lists(matrix, max_names)
     by_item = matrix.T.tocsr()
     entries = 0
     parts = [(np.empty(0, np.int32),) * 3]
@@ -81,19 +84,35 @@ def tally_pairs(matrix: csr_array, min_count: int, max_names: int | None) -> tup
     return Pairs(*map(np.concatenate, zip(*parts, strict=True))), (entries - with_themselves) // 2
 
 
+def shared_columns(matrix: csr_array, a: Indices, b: Indices, weight: NDArray[Any]) -> NDArray[np.float64]:
+    """For each pair of rows of a 0/1 matrix, the total ``weight`` of the columns where both have a 1."""
+    sizes = np.diff(matrix.indptr).astype(np.int64)
+    merging = sizes[a] + sizes[b]
+    firsts = np.flatnonzero(np.bincount(a, minlength=1))
+    shared = np.zeros(len(a))
+    # A row's many partners are found at once by a product; a few are quicker to intersect one by one.
+    if (matrix @ frequencies(matrix))[firsts].sum() * 4 < merging.sum():
+        weighted = csr_array((weight[matrix.indices], matrix.indices, matrix.indptr), shape=matrix.shape)
+        order = np.argsort(a, kind="stable")
+        row = np.searchsorted(firsts, a[order])
+        for first, block in product_blocks(matrix[firsts], weighted.T.tocsr()):
+            run = slice(*np.searchsorted(row, [first, first + block.shape[0]]))
+            block.sort_indices()
+            shared[order[run]] = block[row[run] - first, b[order[run]]]
+    else:
+        for run in _runs(merging):
+            shared[run] = matrix[a[run]].multiply(matrix[b[run]]) @ weight
+    return shared
+
+
 def product_blocks(left: csr_array, right: csr_array) -> Iterator[tuple[int, csr_array]]:
     """``left @ right`` in runs of rows that fit in :data:`BLOCK`, each with the number of its first row."""
-    most = np.minimum(product_cost(left, right), right.shape[1])
-    for rows in runs(most):
+    most = np.minimum(left @ np.diff(right.indptr).astype(np.int64), right.shape[1])
+    for rows in _runs(most):
         yield rows.start, left[rows] @ right
 
 
-def product_cost(left: csr_array, right: csr_array) -> NDArray[np.int64]:
-    """The multiplications that each row of ``left @ right`` takes, where ``left`` is all ones."""
-    return np.asarray(left @ np.diff(right.indptr).astype(np.int64), np.int64)
-
-
-def runs(sizes: Indices) -> Iterator[slice]:
+def _runs(sizes: Indices) -> Iterator[slice]:
     """Cut a sequence into slices whose sizes add up to about :data:`BLOCK`."""
     cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // BLOCK, prepend=-1))
     return map(slice, cuts.tolist(), [*cuts[1:].tolist(), len(sizes)])

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, eye_array
 
-from newsgraph.graph.counts import Indices, incidence, product_blocks, product_cost, runs, upper_triangle
+from newsgraph.graph.counts import Indices, incidence, product_blocks, shared_columns, upper_triangle
 
 Floats = NDArray[np.float64]
 
@@ -49,22 +49,7 @@ def adar(graph: csr_array, a: ArrayLike, b: ArrayLike) -> Floats:
 
 def _overlap(graph: csr_array, weight: Floats, a: ArrayLike, b: ArrayLike) -> Floats:
     a, b = np.asarray(a, np.int64), np.asarray(b, np.int64)
-    degree = np.diff(graph.indptr).astype(np.int64)
-    merging = degree[a] + degree[b]
-    nodes = np.flatnonzero(np.bincount(a, minlength=1))
-    shared = np.zeros(len(a))
-    # A node's many partners are scored at once by a product; a few are quicker to intersect one by one.
-    if product_cost(graph, graph)[nodes].sum() * 4 < merging.sum():
-        weighted = csr_array((np.repeat(weight, degree), graph.indices, graph.indptr), shape=graph.shape)
-        order = np.argsort(a, kind="stable")
-        row = np.searchsorted(nodes, a[order])
-        for first, block in product_blocks(graph[nodes], weighted):
-            run = slice(*np.searchsorted(row, [first, first + block.shape[0]]))
-            block.sort_indices()
-            shared[order[run]] = block[row[run] - first, b[order[run]]]
-    else:
-        for run in runs(merging):
-            shared[run] = graph[a[run]].multiply(graph[b[run]]) @ weight
+    shared = shared_columns(graph, a, b, weight)
     total = graph @ weight
     either = total[a] + total[b] - shared
     return np.minimum(np.divide(shared, either, out=np.zeros(len(a)), where=either > 0), 1)

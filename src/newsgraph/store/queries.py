@@ -7,7 +7,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import polars as pl
@@ -51,25 +51,18 @@ def integer_frame(store: Store, columns: Collection[str], rest: str, *parameters
     return row.select(pl.all().str.split(",").explode().drop_nulls().cast(pl.Int64))
 
 
-def article_batches(store: Store, size: int = 5_000) -> Iterator[list[int]]:
-    """The keys of all articles, in order of id; always at least one batch."""
-    cursor = store.db.execute("SELECT key FROM articles ORDER BY id")
-    yield [key for (key,) in cursor.fetchmany(size)]
-    while rows := cursor.fetchmany(size):
-        yield [key for (key,) in rows]
-
-
 def articles(store: Store, keys: Iterable[int] | None = None, *, with_text: bool = False) -> pl.DataFrame:
-    """``key, id, url, source, published, title, story_id, english``, in order of id.
+    """``key, id, url, source, published, title, story_id, english, text_origin``, in order of id.
 
-    ``text``, if asked for, is null where the store no longer keeps it.
+    ``text``, if asked for, is empty where the store no longer keeps it.
     """
     schema = integers("key") | texts("id", "url", "source", "published", "title", "story_id")
-    schema |= integers("english") | (texts("text") if with_text else {})
+    schema |= integers("english") | texts("text_origin") | (texts("text") if with_text else {})
     text = ", (SELECT text FROM texts WHERE article = key)" if with_text else ""
     where, parameters = _only("key", keys)
     sql = f"""
-        SELECT key, id, url, source, published, title, printf('s-%016x', story), english {text}
+        SELECT key, id, url, source, published, title, printf('s-%016x', story), english,
+            (SELECT origin FROM origins WHERE article = articles.key) {text}
         FROM articles WHERE {where}"""
     return store.frame(sql, schema, parameters).cast({"english": pl.Boolean}).sort("id")
 
@@ -202,13 +195,18 @@ def edges(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
 
 def articles_naming(store: Store, *entity_keys: int) -> list[int]:
     """The keys of the articles that count for all of these entities: one's coverage, or an edge's."""
-    rarest_first = "SELECT coalesce(max(articles), 0) FROM entities WHERE key = ?"
-    first, *others = sorted(entity_keys, key=lambda key: store.value(rarest_first, [key]))
+    first, *others = rarest_first(store, *entity_keys)
     also = "AND EXISTS (SELECT 1 FROM appearances WHERE entity = ? AND counted = 1 AND article = a.article)"
     sql = f"""
         SELECT DISTINCT article FROM appearances a
         WHERE entity = ? AND counted = 1 AND article NOT IN {UNBUILT} {also * len(others)}"""
     return [key for (key,) in store.db.execute(sql, (first, *others))]
+
+
+def rarest_first(store: Store, *entity_keys: int) -> list[int]:
+    """The order in which to intersect the entities' articles."""
+    sql = "SELECT articles FROM entities WHERE key = ?"
+    return sorted(entity_keys, key=lambda key: store.value(sql, [key]) or 0)
 
 
 def _aliases(store: Store, keys: Iterable[int] | None) -> pl.DataFrame:

@@ -1,0 +1,93 @@
+"""The options that pick a slice, which every command of research takes."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import newsgraph
+from newsgraph.cli.options import StorePath
+from newsgraph.cli.printing import harmless
+
+if TYPE_CHECKING:
+    from newsgraph.graph.slices import Slice
+
+_OPTIONS: dict[str, tuple[Any, str, str, str]] = {
+    "during": (str, "--during", "PERIOD", "Only 2018, 2018-03, 2018-03-05 or a range: 2017..2018-06."),
+    "since": (str, "--since", "DATE", "The first year, month, day or instant (UTC)."),
+    "until": (str, "--until", "DATE", "The last, included whole. Dates leave out undated articles."),
+    "sources": (list[str], "--source", "OUTLET", "Only this outlet; * stands for anything. Repeatable."),
+    "types": (list[str], "--type", "TYPE", "Only person, org or place. Repeatable."),
+    "window": (str, "--window", "WINDOW", "What names must share: article, paragraph or sentence."),
+    "count": (str, "--count", "UNIT", "Count stories, outlets or articles. [default: as built]"),
+    "min_count": (int, "--min-count", "N", "The floor on an edge's count. [default: as built]"),
+    "test": (str, "--test", "TEST", "chi2, g or fisher. [default: as built]"),
+    "correction": (str, "--correction", "KIND", "bonferroni, fdr or none. [default: as built]"),
+    "alpha": (float, "--alpha", "LEVEL", "The level before correction. [default: as built]"),
+    "max_names": (int, "--max-names", "N", "A unit with more names makes no pairs. [default: as built]"),
+}
+
+Against = Annotated[
+    str | None, typer.Option("--against", metavar="PERIOD", help="Compare with this period, as in --during.")
+]
+AgainstSource = Annotated[
+    list[str] | None,
+    typer.Option("--against-source", metavar="OUTLET", help="Compare with this outlet. Repeatable."),
+]
+
+
+class Chosen:
+    """The open store, and the slice of it that the options picked."""
+
+    def __init__(self, news: newsgraph.Newsgraph, options: dict[str, Any]) -> None:
+        self._news = news
+        self._options = options
+        self.slice = self._noted(news.slice(**options))
+
+    def against(self, period: str | None, sources: list[str] | None) -> Slice | None:
+        """The slice that differs from this one only in its dates or outlets, if either is given."""
+        changes: dict[str, Any] = {"during": period, "since": None, "until": None} if period else {}
+        changes |= {"sources": sources} if sources else {}
+        if not changes:
+            return None
+        other = self._news.slice(**self._options | changes)
+        return other if other.undated == self.slice.undated else self._noted(other)
+
+    def who(self, *names: str | None) -> str:
+        """The entities that were meant, so that a wrong guess at a surname shows."""
+        meant = (self._news.entity(name) for name in names if name is not None)
+        return harmless(" and ".join(f"{entity['name']} ({entity['id']})" for entity in meant))
+
+    @staticmethod
+    def _noted(part: Slice) -> Slice:
+        if part.undated:
+            print(f"Note: the dates leave out {part.undated:,} articles that have no date.", file=sys.stderr)
+        return part
+
+
+def sliced(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command ``--store`` and the slice options, and pass it a :class:`Chosen` first."""
+
+    @functools.wraps(command)
+    def run(store: Path | None, **given: Any) -> None:
+        options = {name: given.pop(name) for name in _OPTIONS}
+        with newsgraph.open(store, readonly=True) as news:
+            command(Chosen(news, options), **given)
+
+    added: dict[str, Any] = {
+        name: Annotated[kind | None, typer.Option(flag, metavar=metavar, help=text)]
+        for name, (kind, flag, metavar, text) in _OPTIONS.items()
+    }
+    parameters = list(inspect.signature(command, eval_str=True).parameters.values())[1:] + [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for name, annotation in (added | {"store": StorePath}).items()
+    ]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

@@ -1,0 +1,116 @@
+"""Looking up an entity, its spellings, and why each spelling is its own."""
+
+from __future__ import annotations
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import polars as pl
+
+from newsgraph.errors import NewsgraphError
+from newsgraph.graph.frames import with_times
+from newsgraph.graph.selection import require_types
+from newsgraph.model import parse_types
+from newsgraph.names import name_key
+from newsgraph.store import Store, queries, results, search
+
+Why = tuple[str | None, float | None, str]
+"""The spelling that one was matched with, the probability of that match, and the reason."""
+
+
+def people(store: Store, name: str | None, types: str | Iterable[str], limit: int) -> pl.DataFrame:
+    if not 0 < limit < 2**31:
+        raise NewsgraphError("The limit must be a number from 1 up.")
+    kinds = parse_types(types)
+    with store.snapshot():
+        require_types(results.require_build(store), kinds)
+        if name is None:
+            keys = search.best_known(store, kinds, limit)
+        else:
+            keys = search.search_entities(store, name, kinds, limit)
+        found = queries.entities(store, keys)
+    ranked = pl.DataFrame({"key": keys}, {"key": pl.Int64}).join(found, on="key", maintain_order="left")
+    return with_times(ranked.drop("key"))
+
+
+def entity(store: Store, name: str) -> dict[str, Any]:
+    with store.snapshot():
+        return with_times(queries.entities(store, _keys(store, name)).drop("key")).row(0, named=True)
+
+
+def matches_of(store: Store, name: str | None) -> pl.DataFrame:
+    with store.snapshot():
+        return queries.matches(store, _keys(store, name))
+
+
+def aliases_of(store: Store, name: str | None) -> pl.DataFrame:
+    with store.snapshot():
+        return aliases(store, _keys(store, name))
+
+
+def aliases(store: Store, keys: pl.Series | None) -> pl.DataFrame:
+    """:func:`queries.aliases` with ``matched_with, probability, reason``.
+
+    Following ``matched_with`` from any spelling leads back to the entity's name by the surest matches.
+    """
+    found = queries.aliases(store, keys)
+    merged: defaultdict[str, list[tuple[str, str, float, str]]] = defaultdict(list)
+    pairs = queries.matches(store, keys).filter("merged")
+    for entity_id, a, b, probability, reason in pairs[
+        "entity_a", "name_a", "name_b", "probability", "reason"
+    ].rows():
+        merged[entity_id] += [(a, b, probability, reason), (b, a, probability, reason)]
+    spellings = found.sort(pl.col("alias") != pl.col("name"), maintain_order=True).group_by(
+        "entity_id", "type"
+    )
+    explained = [
+        (entity_id, alias, *why)
+        for entity_id, kind, names in spellings.agg("alias").iter_rows()
+        for alias, why in zip(names, _reasons(names, kind, merged.get(entity_id, [])), strict=True)
+    ]
+    schema = queries.texts("entity_id", "alias", "matched_with") | {
+        "probability": pl.Float64,
+        "reason": pl.String,
+    }
+    return found.join(
+        pl.DataFrame(explained, schema, orient="row"), on=["entity_id", "alias"], maintain_order="left"
+    )
+
+
+def _reasons(spellings: list[str], kind: str, merged: list[tuple[str, str, float, str]]) -> list[Why]:
+    """Grow a maximum spanning tree of the matches from the first spelling."""
+    usual: Why = (None, None, "the usual spelling")
+    if len(spellings) == 1:
+        return [usual]
+    leaving = defaultdict(list)
+    for a, b, probability, reason in merged:
+        leaving[name_key(a, kind)].append((-probability, a, b, reason))
+    keys = [name_key(spelling, kind) for spelling in spellings]
+    reached: dict[str, Why] = {}
+    for key in keys:
+        if key in reached:
+            continue
+        reached[key] = (
+            (None, None, "named so in an article that also has another of these") if reached else usual
+        )
+        frontier = sorted(leaving[key])
+        while frontier:
+            doubt, a, b, reason = heapq.heappop(frontier)
+            if (new := name_key(b, kind)) not in reached:
+                reached[new] = (a, -doubt, reason)
+                for match in leaving[new]:
+                    heapq.heappush(frontier, match)
+    first = dict(zip(reversed(keys), reversed(spellings), strict=True))
+    return [
+        reached[key]
+        if first[key] == spelling
+        else (first[key], 1.0, "the same but for case, accents or punctuation")
+        for key, spelling in zip(keys, spellings, strict=True)
+    ]
+
+
+def _keys(store: Store, name: str | None) -> pl.Series | None:
+    results.require_build(store)
+    return None if name is None else pl.Series([search.one_entity(store, name)])

@@ -1,0 +1,128 @@
+"""What a researcher asks of a slice: whose ties, on what evidence, when, and compared with what."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+
+import polars as pl
+
+from newsgraph.errors import NewsgraphError
+from newsgraph.graph import frames, trends
+from newsgraph.graph.view import View
+from newsgraph.store import queries
+
+
+def ties(view: View, key: int, with_articles: bool) -> pl.DataFrame:
+    found = frames.with_label(view, _with_partner(view, view.edges_of(key), key, with_articles))
+    return found.sort("count", "name", "id", descending=[True, False, False])
+
+
+def evidence(view: View, a: int, b: int | None, with_text: bool, limit: int | None) -> pl.DataFrame:
+    if limit is not None and limit < 0:
+        raise NewsgraphError("The limit cannot be negative.")
+    chosen = _naming(view, a, b).sort("published", "id", nulls_last=True).slice(0, limit)["article"]
+    found = queries.articles(view.store, chosen).sort("published", "id", nulls_last=True)
+    found = found.select(
+        "key", pl.col("id").alias("article_id"), "published", "source", "title", "url", "story_id"
+    )
+    if with_text:
+        from newsgraph.graph.evidence import sentences
+
+        cut = sentences(view.store, chosen.to_list(), a, b)
+        found = found.join(cut, left_on="key", right_on="article", how="left", maintain_order="left")
+    return found.drop("key")
+
+
+def timeline(view: View, a: int, b: int | None, every: str) -> pl.DataFrame:
+    days = trends.unit_days(view.articles)
+    units = view.articles.join(_naming(view, a, b), on="article", how="semi")
+    return trends.timeline(days.join(units, on="unit", how="semi")["day"], days["day"], every)
+
+
+def rising(view: View, days: int) -> pl.DataFrame:
+    """``id, name, type, recent, before, ratio, g, p_difference``."""
+    if not 1 <= days <= 36_500:
+        raise NewsgraphError("The number of days must be from 1 to 36,500.")
+    day = pl.col("day")
+    dated = trends.unit_days(view.articles).with_columns(recent=day > day.max() - timedelta(days))
+    recent = int(dated["recent"].sum())
+    if recent == len(dated):
+        raise NewsgraphError(
+            f"No dated article is more than {days} days older than the newest, so there is nothing to rise "
+            "from. Take fewer days or wider dates."
+        )
+    counts = (
+        view.by_article.found.unique(["unit", "entity"])
+        .join(dated, on="unit")
+        .group_by("entity")
+        .agg(recent=pl.col("recent").sum(), before=(~pl.col("recent")).sum())
+        .filter(pl.col("recent") >= view.selection.min_count)
+    )
+    scored = trends.contrast(counts["recent"], recent, counts["before"], len(dated) - recent)
+    risen = scored.with_columns(counts["entity"]).filter(pl.col("g") > 0)
+    return _by_g(view, risen).rename({"count": "recent", "count_other": "before"})
+
+
+def compare_coverage(view: View, other: View) -> pl.DataFrame:
+    """``id, name, type, count, count_other, ratio, g, p_difference``, for all who reach the floor in one."""
+    first, second = view.counted, other.counted
+    keys = pl.concat([first.entities, second.entities]).unique()
+    scored = trends.contrast(first.frequency(keys), first.units, second.frequency(keys), second.units)
+    enough = pl.max_horizontal("count", "count_other") >= view.selection.min_count
+    return _by_g(view, scored.with_columns(entity=keys).filter(enough))
+
+
+def compare(view: View, other: View, key: int | None, with_articles: bool) -> pl.DataFrame:
+    if with_articles and key is None:
+        raise NewsgraphError("Articles are listed only for the ties of one entity. Give a name.")
+    ends = ["source", "target"]
+    first, second = (
+        (side.edges if key is None else side.edges_of(key)).select(*ends, "npmi") for side in (view, other)
+    )
+    pairs = first.join(second, on=ends, how="full", coalesce=True, suffix="_other")
+    here, there = (side.counted.together(pairs["source"], pairs["target"]) for side in (view, other))
+    scored = trends.contrast(here, view.counted.units, there, other.counted.units)
+    pairs = pairs.hstack(scored).select(
+        *ends,
+        pl.col("npmi").is_not_null().alias("tied"),
+        pl.col("npmi_other").is_not_null().alias("tied_other"),
+        *("count", "count_other", "npmi", "npmi_other", "ratio", "p_difference"),
+    )
+    if key is None:
+        pairs, ids = frames.with_ends(view, pairs), ends
+    else:
+        pairs, ids = frames.with_label(view, _with_partner(view, pairs, key, with_articles)), ["id"]
+    larger = pl.when("tied").then("count").otherwise("count_other")
+    return pairs.sort(~pl.col("tied"), "tied_other", -larger, *ids)
+
+
+def _naming(view: View, a: int, b: int | None) -> pl.DataFrame:
+    """The rows of the slice's articles that count for an entity or a pair."""
+    if b is None:
+        articles, around = view.around(a)
+        return articles.join(around.found.filter(entity=a), on="article", how="semi")
+    rarer, commoner = queries.rarest_first(view.store, a, b)
+    articles, around = view.around(rarer)
+    return articles.join(around.beside(rarer).filter(entity=commoner), on="article", how="semi")
+
+
+def _with_partner(view: View, edges: pl.DataFrame, key: int, with_articles: bool) -> pl.DataFrame:
+    """One entity's edges, with the other end as ``entity``."""
+    partner = pl.when(pl.col("source") == key).then("target").otherwise("source")
+    found = edges.with_columns(entity=partner).drop("source", "target")
+    if not with_articles:
+        return found
+    articles, around = view.around(key)
+    ids = (
+        around.beside(key)
+        .unique(["entity", "article"])
+        .join(articles, on="article")
+        .sort("published", "id", nulls_last=True)
+        .group_by("entity")
+        .agg(article_ids="id")
+    )
+    return found.join(ids, on="entity", how="left").with_columns(pl.col("article_ids").fill_null([]))
+
+
+def _by_g(view: View, scored: pl.DataFrame) -> pl.DataFrame:
+    return frames.with_label(view, scored).sort("g", "name", "id", descending=[True, False, False])

@@ -1,0 +1,95 @@
+"""What a slice takes in: its dates, outlets, types and window, and the filter on its edges."""
+
+from __future__ import annotations
+
+import fnmatch
+import re
+from collections.abc import Iterable, Mapping
+from datetime import UTC, date, datetime
+from typing import Any, Literal
+
+from newsgraph.errors import NewsgraphError
+from newsgraph.graph.significance import EdgeFilter
+from newsgraph.model import parse_types
+from newsgraph.settings import load_settings
+from newsgraph.store import Store, selecting
+from newsgraph.store.results import Build
+
+
+class Selection(EdgeFilter, frozen=True, kw_only=True):
+    """The settings of a slice, checked. The filter and the types default to the build's."""
+
+    since: str | None = None
+    until: str | None = None
+    """Included whole: ``2018`` runs to the end of that year."""
+    sources: tuple[str, ...] = ()
+    types: tuple[str, ...] = ("PERSON",)
+    window: Literal["article", "paragraph", "sentence"] = "article"
+
+    @property
+    def bounds(self) -> selecting.Bounds:
+        return selecting.Bounds(self.since, self.until, self.sources)
+
+
+def select(store: Store, build: Build | None, options: Mapping[str, Any]) -> Selection:
+    """Check a user's options. Beside the fields of :class:`Selection` there is ``during``, for both dates."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if (during := given.pop("during", None)) is not None:
+        if given.keys() & {"since", "until"}:
+            raise NewsgraphError("Give either during, or since and until.")
+        ends = during.split("..", 1) if isinstance(during, str) and ".." in during else (during, during)
+        given |= {name: end for name, end in zip(("since", "until"), ends, strict=True) if end != ""}
+    given |= {name: iso_prefix(given[name]) for name in given.keys() & {"since", "until"}}
+    if given.get("since", "") > given.get("until", "~") + "~":
+        raise NewsgraphError(f"The dates run backwards, from {given['since']} to {given['until']}.")
+    if "sources" in given:
+        given["sources"] = _sources(store, given["sources"])
+    if "types" in given:
+        given["types"] = parse_types(given["types"])
+    inherited = (*EdgeFilter.__struct_fields__, "types")
+    defaults = {name: build.settings[name] for name in inherited} if build else {}
+    return load_settings(Selection, "slice", None, **defaults | given)
+
+
+def require_types(build: Build, types: Iterable[str]) -> None:
+    """Refuse a type that was not built, where an empty answer would suggest that the news has none."""
+    if missing := sorted(set(types) - set(build.settings["types"])):
+        needed = ",".join([*build.settings["types"], *missing]).lower()
+        raise NewsgraphError(
+            f"The last build left out the type {missing[0]}. Run `newsgraph build --types {needed}` first."
+        )
+
+
+def iso_prefix(when: str | int | date) -> str:
+    """A year, month, day or instant as the start of a UTC time in ISO 8601, which sorts as time does."""
+    text = str(when).strip()
+    try:
+        if period := re.fullmatch(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?", text):
+            year, month, day = (int(part or 1) for part in period.groups())
+            return "-".join(date(year, month, day).isoformat().split("-")[: period.lastindex])
+        instant = datetime.fromisoformat(text)
+        if ":" not in text:
+            return instant.date().isoformat()
+        return instant.replace(tzinfo=instant.tzinfo or UTC).astimezone(UTC).isoformat()[:19]
+    except (ValueError, OverflowError):
+        raise NewsgraphError(
+            f"Cannot read the date {text!r}. Put the year first: 2018, 2018-03-05 or 2018-03-05T09:30."
+        ) from None
+
+
+def _sources(store: Store, wanted: str | Iterable[str]) -> tuple[str, ...]:
+    """The outlets meant by names in any letter case, where ``*`` stands for anything."""
+    known = selecting.outlets(store)["source"].drop_nulls().to_list()
+    found: set[str] = set()
+    for name in [wanted] if isinstance(wanted, str) else wanted:
+        pattern = str(name).strip().casefold().replace("[", "[[]")
+        if not (meant := [source for source in known if fnmatch.fnmatchcase(source.casefold(), pattern)]):
+            from rapidfuzz import process, utils
+
+            near = process.extract(str(name), known, processor=utils.default_process, score_cutoff=60)
+            hint = f" The nearest: {', '.join(repr(source) for source, *_ in near)}." if near else ""
+            raise NewsgraphError(f"No article is from {name!r}.{hint} `newsgraph outlets` lists them all.")
+        found.update(meant)
+    if not found:
+        raise NewsgraphError("The list of sources is empty. Leave it out to take all of them.")
+    return tuple(sorted(found))

@@ -1,0 +1,86 @@
+"""Picking out the articles of a slice, and who is named in them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+import polars as pl
+
+from newsgraph.store.connection import Store
+from newsgraph.store.queries import AMONG, UNBUILT, integer_frame, integers, listed, texts
+
+
+class Bounds(NamedTuple):
+    """Dates and outlets. A date is the start of an ISO 8601 time, and includes all times that start so."""
+
+    since: str | None = None
+    until: str | None = None
+    sources: tuple[str, ...] = ()
+
+
+def counted_articles(store: Store, bounds: Bounds, around: int | None = None) -> pl.DataFrame:
+    """``article, id, story, source, published`` for the English articles that the last build covers.
+
+    Args:
+        around: Take only the stories in which this entity counts.
+    """
+    where, parameters = _within(bounds, around)
+    sql = f"""
+        SELECT key, id, story, source, published FROM articles
+        WHERE english AND key NOT IN {UNBUILT} AND {where}"""
+    schema = integers("article") | texts("id") | integers("story") | texts("source", "published")
+    return store.frame(sql, schema, parameters)
+
+
+def article_batches(store: Store, bounds: Bounds, size: int = 5_000) -> Iterator[list[int]]:
+    """The keys of all articles, counted or not, in order of id; always at least one batch."""
+    where, parameters = _within(bounds)
+    cursor = store.db.execute(f"SELECT key FROM articles WHERE {where} ORDER BY id", parameters)
+    yield [key for (key,) in cursor.fetchmany(size)]
+    while rows := cursor.fetchmany(size):
+        yield [key for (key,) in rows]
+
+
+def count_undated(store: Store, bounds: Bounds) -> int:
+    """How many articles the bounds leave out only because they have no date."""
+    if bounds.since is None and bounds.until is None:
+        return 0
+    where, parameters = _within(Bounds(sources=bounds.sources))
+    return int(store.value(f"SELECT count(*) FROM articles WHERE published IS NULL AND {where}", parameters))
+
+
+def outlets(store: Store) -> pl.DataFrame:
+    """``source, articles, first_seen, last_seen``, the largest first."""
+    sql = """
+        SELECT source, count(*), min(published), max(published) FROM articles
+        GROUP BY source ORDER BY 2 DESC, source"""
+    return store.frame(sql, texts("source") | integers("articles") | texts("first_seen", "last_seen"))
+
+
+def counted_appearances(store: Store, articles: Collection[int]) -> pl.DataFrame:
+    """``article, entity`` wherever one counts, for up to some 100,000 articles. Rows may repeat."""
+    rest = f"FROM appearances WHERE article {AMONG} AND counted"
+    return integer_frame(store, ["article", "entity"], rest, listed(articles))
+
+
+def reading_sizes(store: Store, articles: Collection[int]) -> pl.DataFrame:
+    """``article`` and a ``size`` that is in proportion to its number of mentions."""
+    rows = f"SELECT article, length(mentions) AS size FROM readings WHERE article {AMONG}"
+    return integer_frame(store, ["article", "size"], f"FROM ({rows})", listed(articles))
+
+
+def keys_of_types(store: Store, types: Collection[str]) -> pl.Series:
+    return integer_frame(store, ["key"], f"FROM entities WHERE type {AMONG}", listed(types))["key"]
+
+
+def _within(bounds: Bounds, around: int | None = None) -> tuple[str, list[str | int]]:
+    stories = "SELECT story FROM appearances JOIN articles ON key = article WHERE entity = ? AND counted = 1"
+    tests = {
+        "published >= ?": bounds.since,
+        "published < ? || '~'": bounds.until,
+        f"source {AMONG}": listed(bounds.sources) if bounds.sources else None,
+        f"story IN ({stories})": around,
+    }
+    given = {test: value for test, value in tests.items() if value is not None}
+    return " AND ".join(given) or "1", list(given.values())
