@@ -16,7 +16,9 @@ from newsgraph.names import fold
 def read_legislators(data: Path, *, held_out: bool) -> pl.DataFrame:
     """``name, latin, group, person`` for half of the everypolitician legislatures; the other half trains."""
     table = pl.read_csv(data / "names" / "everypolitician.csv.gz", infer_schema=False)
-    chosen = [name for name in table["legislature"].unique() if zlib.crc32(name.encode()) % 2 == held_out]
+    chosen = [
+        name for name in table["legislature"].unique() if zlib.crc32(name.encode()) // 2 % 2 == held_out
+    ]
     return table.filter(pl.col("legislature").is_in(chosen)).select(
         "name", latin=pl.col("latin") == "1", group="legislature", person="true_cluster"
     )

@@ -49,7 +49,11 @@ class Agreement(NamedTuple):
     shortest: int
     """The shorter name's number of words: 1 for a bare surname."""
     familiar: int
-    """How many of the words that agree inexactly are common given names (2: neither is a slip of the pen)."""
+    """Of two words that agree by spelling, typo or sound, how many are common given names."""
+    established: float
+    """How current the rarer of two such words is: 0 if unlisted, over 1 for Johnston beside Johnson."""
+    scripts: int
+    """1 if either name is in a script other than Latin."""
     alias: int
     """2 for listed names of one body (U.S., United States), 1 for a possible acronym, otherwise 0."""
     generic: int
@@ -76,6 +80,8 @@ def summarise(
     suffix: int = 0,
     respaced: bool = False,
     familiar: int = 0,
+    established: float = 0.0,
+    scripts: bool = False,
     alias: int = 0,
     generic: bool = False,
 ) -> Agreement:
@@ -119,6 +125,8 @@ def summarise(
         int(respaced),
         len(a),
         familiar,
+        established,
+        int(scripts),
         alias,
         int(generic),
         conflict,

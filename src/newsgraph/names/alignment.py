@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from newsgraph.names.folding import spelling
 from newsgraph.names.words import DIFFERENT, SAME
 
+_Words = tuple[str, ...]
 Link = tuple[int, int, int]
 """A position in each name, and the grade of their agreement."""
 
 
-def align(a: Sequence[str], b: Sequence[str], grade: Callable[[int, int], int]) -> list[Link]:
+def align(a: _Words, b: _Words, grade: Callable[[_Words, _Words, int, int], int]) -> list[Link]:
     """Pair words one to one in any order, best agreement first; sorted by position in ``a``."""
     links = []
     free_a = []
@@ -24,7 +25,9 @@ def align(a: Sequence[str], b: Sequence[str], grade: Callable[[int, int], int]) 
                 break
         else:
             free_a.append(i)
-    options = [(-g, abs(i - j), i, j) for i in free_a for j in free_b if (g := grade(i, j)) != DIFFERENT]
+    options = [
+        (-g, abs(i - j), i, j) for i in free_a for j in free_b if (g := grade(a, b, i, j)) != DIFFERENT
+    ]
     if options:
         for negated, _, i, j in sorted(options):
             if i in free_a and j in free_b:
@@ -35,7 +38,7 @@ def align(a: Sequence[str], b: Sequence[str], grade: Callable[[int, int], int]) 
     return links
 
 
-def close_up(words: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
+def close_up(words: _Words, other: _Words) -> _Words:
     """Join the runs of words that the other name writes as one: Abd al-Rahman beside Abdulrahman."""
     for whole in other:
         if len(whole) < 4 or whole in words:

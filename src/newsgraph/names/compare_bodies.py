@@ -18,7 +18,7 @@ def compare_bodies(one: BodyName, other: BodyName, type: str) -> Agreement:
     respaced = len(a) + len(b) < len(one.core) + len(other.core)
     if (len(a), a) > (len(b), b):
         a, b = b, a
-    links = align(a, b, lambda i, j: _grade(a[i], b[j]))
+    links = align(a, b, _grade)
     linked = {j for _, j, _ in links}
     extra = [word for j, word in enumerate(b) if j not in linked]
     generic = bool(extra) and GENERIC[type].issuperset(extra)
@@ -37,7 +37,8 @@ def compare_bodies(one: BodyName, other: BodyName, type: str) -> Agreement:
     return summarise(a, b, links, conflict, suffix=suffix, respaced=respaced, alias=alias, generic=generic)
 
 
-def _grade(a: str, b: str) -> int:
+def _grade(one: tuple[str, ...], other: tuple[str, ...], i: int, j: int) -> int:
+    a, b = one[i], other[j]
     if a in _DISTINGUISHING or b in _DISTINGUISHING:
         return DIFFERENT
     grade = grade_spelling(a, b)

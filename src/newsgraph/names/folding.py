@@ -37,6 +37,8 @@ def _rules(section: str) -> tuple[re.Pattern[str], list[str]]:
 
 _SPELLING = _rules("spelling")
 _SOUND = _rules("sound")
+_CONTINENTAL = _rules("continental")
+_ENDING = _rules("ending")
 
 
 def _rewrite(word: str, pattern: re.Pattern[str], replacements: list[str]) -> str:
@@ -58,3 +60,10 @@ def spelling(word: str) -> str:
 def sound(word: str) -> str:
     """A folded word's consonants by class, which also joins Gaddafi to Qadhafi and Usama to Osama."""
     return _rewrite(spelling(word), *_SOUND) or word
+
+
+@lru_cache(CACHED)
+def readings(word: str) -> tuple[str, ...]:
+    """The spellings that a word may stand for: Michail as Mikhail, Merkelová as Merkel."""
+    stem = _rewrite(word, *_ENDING)
+    return tuple({spelling(form) for base in {word, stem} for form in (base, _rewrite(base, *_CONTINENTAL))})

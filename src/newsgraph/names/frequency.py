@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
+from math import log10
 from typing import Literal
 
-from newsgraph.names.lexicon import sections
+from newsgraph.names.folding import CACHED
+from newsgraph.names.lexicon import GIVEN_GENDER, sections
 
 RARE = 1e-5
 """The share of a word too rare to be listed."""
@@ -20,3 +22,14 @@ def _shares(role: str) -> dict[str, float]:
 def commonness(part: str, role: Literal["given", "surname"]) -> float:
     """The share of people in English-language news who bear a folded word as their given name or surname."""
     return _shares(role).get(part, RARE)
+
+
+def is_given_name(word: str) -> bool:
+    """Whether a folded word is more often a given name than a surname."""
+    return word in GIVEN_GENDER or commonness(word, "given") > 3 * commonness(word, "surname")
+
+
+@lru_cache(CACHED)
+def currency(word: str) -> float:
+    """How current a folded word is in names: 0 if unlisted, and 1 more for ten times the bearers."""
+    return log10(max(commonness(word, "given"), commonness(word, "surname"), RARE) / RARE)

@@ -41,6 +41,7 @@ def _person_keys(name: PersonName) -> list[str]:
     spelt_given, spelt_surname = spelling(given), spelling(surname)
     # An initial, a shortened name or a late typo keeps the first letter; an early typo keeps the end.
     keys += [f"{given[0]}. {spelt_surname}", f"-{given[-2:]} {spelt_surname}"]
+    keys += [f"{given[:3]}- {sounds[-1]}"] if len(sounds[-1]) > 2 else []
     keys += [f"{spelt_given} {surname[:3]}-", f"{spelt_given} -{surname[-3:]}"]
     keys += [f"{spelt_given} {surname[0]}-{surname[-1]}"] if len(surname) < 7 else []
     others = sorted(formal_names(given)) + ([name.nickname] if name.nickname else [])

@@ -34,6 +34,7 @@ _ORDINARY = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 _ASIDE = re.compile(r"""\(([^()]*)\)?|\[[^\]]*\]|["“„«]([^"“”«»]+)["”“»]|(?<=\s)['‘]([^'‘’]+)['’](?=\s)""")
 _POSSESSIVE = re.compile(r"['’][sS]?$")
 _WORD = re.compile(r"(?:[^\s.]\.)+(?![^\s.]\.)|[^\s.]+\.?")
+_OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u3040-\ud7ff]")
 _STRAY = " \t\n\"'“”‘’«»,;:!?*|/-–—()[]"
 
 
@@ -56,6 +57,8 @@ class PersonName(NamedTuple):
     nickname: str = ""
     gender: int = 0
     """From the titles alone: 1 male, -1 female, 0 unknown."""
+    romanised: bool = False
+    """Whether it was printed in another script, so that ``words`` are a rough guide to its sound."""
 
     @property
     def given(self) -> str:
@@ -102,7 +105,9 @@ def parse_person(text: str) -> PersonName:
         printed = printed.rstrip(".")
     if suffix:
         printed += f" {suffix.capitalize()}." if suffix in ("jr", "sr") else f" {suffix.upper()}"
-    return PersonName(printed, words, core, titles, style, suffix, nickname, gender)
+    return PersonName(
+        printed, words, core, titles, style, suffix, nickname, gender, bool(_OTHER_SCRIPT.search(printed))
+    )
 
 
 def strip_titles(text: str) -> str:
@@ -171,7 +176,10 @@ def _count_titles(tokens: list[_Token]) -> int:
                 first += 1
     while first < last:
         word = tokens[first][1]
-        if not (TITLES.issuperset(word.split()) or (word in _DOUBTFUL and first + 1 < last)):
+        if not (
+            TITLES.issuperset(word.split())
+            or (word in _DOUBTFUL and (first + 1 < last or tokens[first][0][-1] == "."))
+        ):
             break
         if tokens[first + 1][1] == "of":  # the Prince of Wales has no other name
             break

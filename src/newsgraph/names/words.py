@@ -7,11 +7,17 @@ from functools import cache, lru_cache
 
 from rapidfuzz.distance import OSA
 
-from newsgraph.names.folding import CACHED, sound, spelling
+from newsgraph.names.folding import CACHED, readings, sound, spelling
 from newsgraph.names.lexicon import GIVEN_GENDER, sections
 
 # Grades of agreement, weakest first, so that a model can take them as numbers.
 DIFFERENT, MISSING, SOUND, TYPO, SHORTENED, INITIAL, NICKNAME, SPELLING, SAME = range(-1, 8)
+
+
+_FORMS = [line.split() for line in sections("same_names")["forms"]]
+_LISTED_PAIRS = frozenset((a, b) for line in _FORMS for a in line for b in line)
+_FAMILIAR = GIVEN_GENDER.keys() | {word for line in _FORMS for word in line}
+_UNWRITTEN = str.maketrans("", "", "Afh")
 
 
 @cache
@@ -22,17 +28,16 @@ def _formal_names() -> dict[str, frozenset[str]]:
     for name, relation, nickname in name_triplets():
         if relation == "has_nickname" and GIVEN_GENDER.get(name, 0) * GIVEN_GENDER.get(nickname, 0) >= 0:
             formal[nickname].add(name)
-    for line in sections("same_names")["forms"]:
-        first, *others = line.split()
+    for first, *others in _FORMS:
         for other in others:
             formal[other].add(first)
     return {name: frozenset(names) for name, names in formal.items()}
 
 
 @cache
-def _listed_forms() -> frozenset[tuple[str, str]]:
-    lines = [line.split() for line in sections("same_names")["forms"]]
-    return frozenset((a, b) for line in lines for a in line for b in line)
+def _everyday_names() -> dict[str, frozenset[str]]:
+    lines = map(str.split, sections("same_names")["latin"])
+    return {latin: frozenset(names) for latin, *names in lines}
 
 
 def formal_names(word: str) -> frozenset[str]:
@@ -42,8 +47,11 @@ def formal_names(word: str) -> frozenset[str]:
 
 def _is_nickname(a: str, b: str) -> bool:
     of_a, of_b = formal_names(a), formal_names(b)
-    if b in of_a or a in of_b or (a, b) in _listed_forms():
+    if b in of_a or a in of_b or (a, b) in _LISTED_PAIRS:
         return True
+    for latin, other, formal in (a, b, of_b), (b, a, of_a):
+        if everyday := _everyday_names().get(latin):
+            return other in everyday or not everyday.isdisjoint(formal)
     # Two pet forms of one name, such as Bob and Bobby; Ed and Ned are more likely two men.
     return a[:2] == b[:2] and not of_a.isdisjoint(of_b)
 
@@ -53,7 +61,7 @@ def grade_spelling(a: str, b: str) -> int:
     """Whether two folded words could be one word, written in two ways."""
     if a == b:
         return SAME
-    shortest = min(len(a), len(b))
+    shortest, longest = sorted((len(a), len(b)))
     if shortest < 2 or not (a.isalpha() and b.isalpha()):
         return DIFFERENT
     spelt_a, spelt_b = spelling(a), spelling(b)
@@ -63,11 +71,17 @@ def grade_spelling(a: str, b: str) -> int:
     # One letter is much of a short word, and its first letter is seldom mistyped.
     if edits == 1 and (shortest >= 5 or (shortest >= 3 and a[0] == b[0])):
         return TYPO
-    if edits == 2 and shortest >= 7 and a[0] == b[0]:
+    if a[0] == b[0] and ((edits == 2 and shortest + longest >= 14) or (edits == 3 and shortest >= 10)):
         return TYPO
-    if shortest >= 4 and edits <= max(len(a), len(b)) // 2 and len(sound(a)) >= 3 and sound(a) == sound(b):
-        return SOUND
-    return DIFFERENT
+    if shortest < 4 or edits > longest // 2 + 1:
+        return DIFFERENT
+    alike = any(_sound_alike(x, y) for x in readings(a) for y in readings(b))
+    return SOUND if alike else DIFFERENT
+
+
+def _sound_alike(a: str, b: str) -> bool:
+    is_close = OSA.distance(a, b) <= max(len(a), len(b)) // 3
+    return a == b or (is_close and len(sound(a)) >= 3 and sound(a) == sound(b))
 
 
 @lru_cache(CACHED)
@@ -75,19 +89,30 @@ def grade_given(a: str, b: str) -> int:
     """Like :func:`grade_spelling`, for given names, which also have initials and nicknames."""
     if a == b:
         return SAME
-    if len(a) > len(b):
+    if (len(a), a) > (len(b), b):
         a, b = b, a
     if len(a) == 1:
         return INITIAL if b[0] == a else DIFFERENT
     if GIVEN_GENDER.get(a, 0) * GIVEN_GENDER.get(b, 0) < 0:
         return DIFFERENT
-    grade = grade_spelling(a, b)
-    if grade == SPELLING:
-        return grade
+    if spelling(a) == spelling(b):
+        return SPELLING
     if _is_nickname(a, b):
         return NICKNAME
-    if a in GIVEN_GENDER and b in GIVEN_GENDER:
+    is_start = len(a) >= 3 and b.startswith(a)
+    if a not in _FAMILIAR or b not in _FAMILIAR:
+        grade = grade_spelling(a, b)
+        return SHORTENED if is_start and grade != TYPO else grade
+    # Reporters mix up Kirsten and Kristen, but not Marco and Mario.
+    if len(a) >= 5 and a[0] == b[0] and sound(a) == sound(b) and grade_spelling(a, b) >= SOUND:
+        return TYPO if OSA.distance(a, b) <= (2 if len(a) >= 7 else 1) else DIFFERENT
+    return SHORTENED if is_start else DIFFERENT
+
+
+def grade_romanised(a: str, b: str) -> int:
+    """For a word from another script: Arabic and Hebrew write few vowels, and use "w" for one."""
+    if len(a) < 2 or len(b) < 2:
         return DIFFERENT
-    if grade == DIFFERENT and len(a) >= 3 and b.startswith(a):
-        return SHORTENED
-    return grade
+    bare_a, bare_b = sound(a).translate(_UNWRITTEN), sound(b).translate(_UNWRITTEN)
+    slack = min(len(bare_a), len(bare_b)) >= 3 and len(bare_a) != len(bare_b)
+    return SOUND if bare_a and OSA.distance(bare_a, bare_b) <= slack else DIFFERENT

@@ -64,13 +64,13 @@ def _fits(person: Person, rival: Person) -> bool:
 
 @lru_cache(1 << 15)
 def _verdict(a: PersonName, b: PersonName) -> int:
-    if a.style or b.style:
-        return _ALIKE if _is_styled_form(a, b) or _is_styled_form(b, a) else _UNSURE
     if _plainly_differ(a, b):
         return _CONFLICT
     agreement = compare_people(a, b)
     if agreement.conflict:
         return _CONFLICT
+    if a.style or b.style:
+        return _UNSURE if a.style and b.style and a.style != b.style else _ALIKE
     if agreement.suffix < 0:  # an article that prints both forms usually means father and son
         return _UNSURE
     if agreement.weakest >= SHORTENED:
@@ -87,14 +87,3 @@ def _plainly_differ(a: PersonName, b: PersonName) -> bool:
         and a.surname[0] != b.surname[0]
         and (a.surname[-2:] != b.surname[-2:])
     )
-
-
-def _is_styled_form(styled: PersonName, other: PersonName) -> bool:
-    """Prince Mohammed is Mohammed bin Salman, Lord Sugar is Alan Sugar, and a numeral may be left out."""
-    if styled.suffix and other.suffix and styled.suffix != other.suffix:
-        return False
-    if other.style:
-        return (styled.style, styled.core) == (other.style, other.core)
-    if styled.style in ("lord", "lady"):
-        return styled.surname == other.surname and styled.gender * other.likely_gender >= 0
-    return styled.surname == other.given and (styled.style in other.titles or "bin" in other.words)
