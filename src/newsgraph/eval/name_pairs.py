@@ -15,13 +15,23 @@ from newsgraph.names import fold
 
 def read_legislators(data: Path, *, held_out: bool) -> pl.DataFrame:
     """``name, latin, group, person`` for half of the everypolitician legislatures; the other half trains."""
-    table = pl.read_csv(data / "names" / "everypolitician.csv.gz", infer_schema=False)
-    chosen = [
-        name for name in table["legislature"].unique() if zlib.crc32(name.encode()) // 2 % 2 == held_out
-    ]
-    return table.filter(pl.col("legislature").is_in(chosen)).select(
-        "name", latin=pl.col("latin") == "1", group="legislature", person="true_cluster"
-    )
+    table = _half(data / "names" / "everypolitician.csv.gz", "legislature", held_out)
+    return table.select("name", latin=pl.col("latin") == "1", group="legislature", person="true_cluster")
+
+
+def read_screening_pairs(data: Path, *, held_out: bool) -> pl.DataFrame:
+    """``name_a, name_b, same, type`` for half of OpenSanctions' pairs of people and organisations."""
+    table = _half(data / "names" / "opensanctions-pairs.csv.gz", "name1", held_out)
+    type = pl.when(pl.col("schema") == "Person").then(pl.lit("PERSON")).otherwise(pl.lit("ORG"))
+    kept = table.filter(pl.col("schema") != "Vessel").drop_nulls(["name1", "name2"])
+    return kept.select(name_a="name1", name_b="name2", same=pl.col("same") == "1", type=type)
+
+
+def _half(path: Path, column: str, held_out: bool) -> pl.DataFrame:
+    table = pl.read_csv(path, infer_schema=False)
+    values = table[column].drop_nulls().unique()
+    chosen = [value for value in values if zlib.crc32(value.encode()) // 2 % 2 == held_out]
+    return table.filter(pl.col(column).is_in(chosen))
 
 
 def look_alike_pairs(table: pl.DataFrame) -> pl.DataFrame:
