@@ -13,7 +13,7 @@ from newsgraph.tables.delimited import read_delimited
 from newsgraph.tables.json_records import read_json
 from newsgraph.tables.rows import Problem, Records
 from newsgraph.tables.sheets import read_workbook
-from newsgraph.tables.streams import MAX_WHOLE, File, format_of
+from newsgraph.tables.streams import MAX_WHOLE, File, explained, format_of
 
 DELIMITED = (".csv", ".tsv", ".tab", ".psv")
 JSON = (".jsonl", ".ndjson", ".json")
@@ -24,9 +24,14 @@ TABLES = DELIMITED + JSON + WORKBOOKS + PARQUET
 _SLICE = 2000
 
 
-def read_records(file: File, encoding: str = "utf-8") -> Records:
+def read_records(file: File, encoding: str) -> Records:
     """Stream the rows of a file in any of the formats of :data:`TABLES`."""
     kind = format_of(file.name)
+    with explained(file.name):
+        yield from _records(file, kind, encoding)
+
+
+def _records(file: File, kind: str, encoding: str) -> Records:
     if kind in JSON:
         yield from read_json(file, encoding)
     elif kind in WORKBOOKS:

@@ -19,7 +19,7 @@ from newsgraph.tables.delimited import read_delimited
 from newsgraph.tables.json_records import read_json
 from newsgraph.tables.rows import Problem
 from newsgraph.tables.sheets import read_workbook
-from newsgraph.tables.streams import File, explained, format_of, unpack
+from newsgraph.tables.streams import UTF8, File, explained, format_of, unpack
 
 TableSource: TypeAlias = str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | Iterable[Mapping[str, Any]]
 """A path, a Polars or pandas frame, or rows."""
@@ -96,7 +96,7 @@ def _from_path(path: Path) -> pl.DataFrame:
 def _from_file(file: File) -> pl.DataFrame:
     kind = format_of(file.name)
     if kind in formats.JSON:
-        return _from_rows(row for _, row in _sound(read_json(file, "utf-8")))
+        return _from_rows(row for _, row in _sound(read_json(file, UTF8)))
     if kind in formats.WORKBOOKS:
         return pl.concat(frame for *_, frame in read_workbook(file))
     if kind in formats.PARQUET:
@@ -105,7 +105,7 @@ def _from_file(file: File) -> pl.DataFrame:
     if kind not in (*formats.DELIMITED, ".txt", ""):
         known = ", ".join(formats.TABLES)
         raise NewsgraphError(f"{file.name}: {kind} is not a known kind of table. The kinds are {known}.")
-    rows = (cells for _, cells in _sound(read_delimited(file, "utf-8")))
+    rows = (cells for _, cells in _sound(read_delimited(file, UTF8)))
     schema = dict.fromkeys(next(rows, []), pl.String)
     parts = [pl.DataFrame(schema=schema)]
     # Small batches die young, before the garbage collector has walked them again and again.

@@ -17,6 +17,9 @@ from xopen import xopen
 
 from newsgraph.errors import NewsgraphError
 
+UTF8 = "utf-8-sig"
+"""With or without the mark that spreadsheets put first."""
+
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 ARCHIVES = (".zip", ".tar", ".tgz")
 
@@ -33,7 +36,7 @@ class File:
     """An open, unpacked file."""
 
     name: str
-    stream: IO[bytes]
+    stream: io.BufferedReader
     path: Path | None
     """Where the very same bytes lie on disk, if they do."""
     advance: Callable[[int], object]
@@ -41,9 +44,11 @@ class File:
 
     def lines(self, encoding: str) -> Iterator[str]:
         """The lines with their ends. One longer than MAX_RECORD comes in pieces, the first just too long."""
-        codec = "utf-8-sig" if encoding == "utf-8" else encoding
-        text = io.TextIOWrapper(self.stream, codec, errors="surrogateescape", newline="")
+        text = io.TextIOWrapper(self.stream, encoding, errors="surrogateescape", newline="")
         return iter(partial(text.readline, MAX_RECORD + 1), "")
+
+    def text(self, encoding: str) -> str:
+        return self.whole(MAX_RECORD).decode(encoding, errors="surrogateescape")
 
     def whole(self, limit: int) -> bytes:
         content = bytearray()
@@ -80,7 +85,7 @@ def unpack(path: Path, advance: Callable[[int], object] = int) -> Iterator[File]
                     "If it is genuine, unpack it first."
                 )
 
-        def opened(name: str, stream: IO[bytes]) -> IO[bytes]:
+        def opened(name: str, stream: IO[bytes]) -> io.BufferedReader:
             if name.lower().endswith((*COMPRESSIONS, ".tgz")):
                 stream = xopen(io.BufferedReader(_Metered(stream, int)), "rb", threads=0)
             return io.BufferedReader(_Metered(stream, check), 2**16)

@@ -1,0 +1,116 @@
+"""Dates in any usual spelling. Day and month are never guessed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, timedelta
+from typing import Literal
+
+from newsgraph.errors import NewsgraphError
+
+DateOrder = Literal["day-first", "month-first"]
+
+_NO_DATE = frozenset({"", "-", "?", "n/a", "na", "nan", "nat", "none", "null", "undated", "unknown"})
+_NUMERIC = re.compile(r"(?:[^\W\d]+\.?,? +|\d\d?:\d\d(?::\d\d)?,? +)?(\d\d?) ?([./ -]) ?(\d\d?) ?\2 ?\d\d")
+_YEAR_FIRST = re.compile(r"(\d{4})(?:[./-](\d\d?))?")
+_MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
+_ZONE_HOURS = {
+    "UT": 0, "WET": 0, "BST": 1, "CET": 1, "WAT": 1, "WEST": 1, "CEST": 2, "EET": 2, "SAST": 2, "CAT": 2,
+    "EEST": 3, "EAT": 3, "MSK": 3, "PKT": 5, "IST": 5.5, "HKT": 8, "SGT": 8, "AWST": 8, "JST": 9, "KST": 9,
+    "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "EDT": -4, "EST": -5, "CDT": -5, "CST": -6, "MDT": -6,
+    "MST": -7, "PDT": -7, "PST": -8, "AKDT": -8, "AKST": -9, "HST": -10,
+}  # fmt: skip
+_ZONE_PLACES = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+
+
+class AmbiguousDate(NewsgraphError):
+    """A date such as 01/02/2024, with no order given."""
+
+
+def parse_date(value: object, order: DateOrder | None = None) -> str | None:
+    """A date as the store holds it, ``2020-01-31T09:30:00Z``, or None for none. No zone means UTC.
+
+    Takes ISO 8601, RFC 2822, month names, Unix seconds or milliseconds, and spreadsheet serial numbers.
+    A year or month alone stands for its first day.
+
+    Raises:
+        NewsgraphError: It is no date, or it is like 01/02/2024 and ``order`` is not given.
+    """
+    text = "" if value is None else str(value).strip()
+    if text.lower() in _NO_DATE:
+        return None
+    try:
+        moment = _parse(value.isoformat() if isinstance(value, date) else text, order)
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment
+    except (ValueError, ArithmeticError, OSError):
+        raise NewsgraphError(f"the date {text[:60]!r} cannot be read; write it like 2024-01-31") from None
+    return moment.isoformat()[:19] + "Z"
+
+
+def infer_order(values: Iterable[object]) -> DateOrder | None:
+    """The order that a column's dates show: some of them must fit only that one, and none only the other."""
+    shown = {_order_shown(match) for value in values if (match := _NUMERIC.match(str(value).strip()))} - {
+        None
+    }
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _order_shown(match: re.Match[str]) -> DateOrder | None:
+    first, second = int(match[1]), int(match[3])
+    return "day-first" if second <= 12 < first else "month-first" if first <= 12 < second else None
+
+
+def _parse(text: str, order: DateOrder | None) -> datetime:
+    if len(text) > 80:
+        raise ValueError(text)
+    if partial := _YEAR_FIRST.fullmatch(text):
+        return datetime(int(partial[1]), int(partial[2] or 1), 1, tzinfo=UTC)
+    if re.fullmatch(r"\d{5}(\.\d+)?", text):
+        return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86400))
+    if re.fullmatch(r"(19|20)\d{12}|20\d{10}", text):
+        text = f"{text[:8]}T{text[8:]}"
+    elif re.fullmatch(r"\d{9,19}(\.\d+)?", text):
+        seconds = float(text)
+        while seconds > 1e10:  # milliseconds, microseconds or nanoseconds
+            seconds /= 1000
+        return datetime.fromtimestamp(seconds, UTC)
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return _spelled(text, order)
+
+
+def _spelled(text: str, order: DateOrder | None) -> datetime:
+    from dateutil import parser, tz
+
+    def zone(name: str | None, offset: int | None) -> object:
+        if name is None or offset is not None:
+            return offset
+        if name in _ZONE_PLACES:
+            return tz.gettz(f"America/{_ZONE_PLACES[name]}")
+        if name not in _ZONE_HOURS:
+            raise ValueError(name)
+        return int(_ZONE_HOURS[name] * 3600)
+
+    day_first = False
+    if numeric := _NUMERIC.match(text):
+        order = _order_shown(numeric) or order
+        if order is None and int(numeric[1]) != int(numeric[3]):
+            raise AmbiguousDate(
+                f"the date {text!r} could have the day or the month first; "
+                "say which with --date-order day-first or month-first"
+            )
+        day_first = order == "day-first"
+    elif not (re.match(r"\d{4}[./-]\d", text) or _MONTH_NAME.search(text)):
+        raise ValueError(text)
+    # dateutil reads "GMT+2" as POSIX does, two hours behind; in a date it means two hours ahead.
+    text = re.sub(r"\b(?:GMT|UTC) ?(?=[+-]\d)", "", text)
+    one, other = (
+        parser.parse(text, default=datetime(year, year % 10, 1), dayfirst=day_first, tzinfos=zone)  # type: ignore[arg-type]  # noqa: DTZ001
+        for year in (2001, 2002)
+    )
+    if one != other or (not numeric and re.match(r"\d{4}\D(1[3-9]|[23]\d)\D", text)):
+        raise ValueError(text)  # the year or month is missing, or the day stands where the month should
+    return datetime.combine(one.date(), one.timetz())

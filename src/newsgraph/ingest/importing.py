@@ -1,0 +1,222 @@
+"""An import from end to end: stream, skip what is stored, read on every core, save."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from newsgraph.ingest.files import Item, Reader, size_of
+from newsgraph.ingest.reading import ReadArticle, is_stored, read_articles, save_articles
+from newsgraph.ingest.reprints import are_copies
+from newsgraph.ingest.saved_pages import SavedPage, extract_article
+from newsgraph.ingest.tagger import tagger_name
+from newsgraph.parallel import parallel_map
+from newsgraph.store import Store, articles
+from newsgraph.store.articles import Article, Stored
+from newsgraph.store.readings import digest, save_readings
+from newsgraph.tables.rows import Problem
+
+T = TypeVar("T")
+Work = TypeVar("Work", bound=Article | SavedPage)
+
+BATCH_CHARACTERS = 300_000
+SERIAL_BATCHES = 8
+"""One process reads this many batches in about the time that workers take to start."""
+COMMIT_SECONDS = 1.0
+LISTED = 10_000
+"""The most problems, and shared ids, that a report lists."""
+
+
+@dataclass
+class ImportReport:
+    """What an import has done so far."""
+
+    added: int = 0
+    unchanged: int = 0
+    updated: int = 0
+    """Articles of an earlier import that came again with changes, and were replaced."""
+    not_english: int = 0
+    passed_over: int = 0
+    """Files of unknown kinds in folders, and crawled pages that hold no article."""
+    failed: int = 0
+    problems: list[Problem] = field(default_factory=list, repr=False)
+    """The place and cause of each row or file that failed."""
+    shared_ids: list[tuple[str, str]] = field(default_factory=list, repr=False)
+    """Each id that a second article also had, with the id that one of the two was given instead."""
+    bytes_read: int = field(default=0, repr=False)
+    bytes_total: int | None = field(default=None, repr=False)
+
+    def advance(self, size: int) -> None:
+        self.bytes_read += size
+
+
+class Import:
+    """One run of ``import``. An interrupted run leaves whole articles, which the next one skips."""
+
+    def __init__(self, store: Store, report: ImportReport, watch: Callable[[ImportReport], object]) -> None:
+        self.store, self.report, self.watch = store, report, watch
+        self.earlier = articles.last_key(store)
+        self.met = articles.KeySet(store)
+        """The articles of earlier imports that are in this one too."""
+
+    def run(
+        self,
+        reader: Reader,
+        sources: Sequence[Any],
+        tagger: str | None,
+        workers: int | None,
+        scheduler: str | None,
+    ) -> None:
+        self.report.bytes_total = size_of(sources)
+        batches = _batches(self._new(item for source in sources for item in reader.read(source)))
+        results = parallel_map(
+            partial(_read_batch, tagger=tagger),
+            batches,
+            workers=workers,
+            scheduler=scheduler,
+            serial_below=SERIAL_BATCHES,
+        )
+        for ready in _gathered(results):
+            with self.store.write():
+                for read in ready:
+                    self._save(read)
+            self.watch(self.report)
+        self.report.passed_over += reader.passed_over
+
+    def _new(self, items: Iterable[Item]) -> Iterator[Article | SavedPage]:
+        for number, item in enumerate(items, 1):
+            if isinstance(item, Problem):
+                self._fail(item)
+            elif not self._skip(item):
+                yield item
+            if number % 1000 == 0:
+                self.watch(self.report)
+
+    def _fail(self, problem: Problem) -> None:
+        self.report.failed += 1
+        if len(self.report.problems) < LISTED:
+            self.report.problems.append(problem)
+
+    def _skip(self, item: Article | SavedPage) -> bool:
+        """Count an article as unchanged if it is stored, under its own id or the one given for a clash."""
+        stored = articles.find(self.store, item.id)
+        if stored is None:
+            return False
+        if isinstance(item, SavedPage):
+            same = stored.page == digest(item.html)
+        else:
+            content = item.digest()
+            if stored.digest != content:
+                stored = articles.find(self.store, _second_id(item.id, content)) or stored
+            same = is_stored(item, content, stored)
+        if same:
+            self.met.add(stored.key)
+            self.report.unchanged += 1
+        return same
+
+    def _save(self, read: ReadArticle | Problem | None) -> None:
+        if read is None:
+            self.report.passed_over += 1
+        elif isinstance(read, Problem):
+            self._fail(read)
+        elif not self._skip(read.article):  # asked again: its twin may have been on the way
+            if holder := articles.find(self.store, read.article.id):
+                read = self._settle_id(read, holder)
+            replaces = holder and articles.find(self.store, read.article.id)
+            (key,) = save_articles(self.store, [read])
+            if replaces:
+                self.met.add(key)
+                self.report.updated += 1
+            else:
+                self.report.added += 1
+            self.report.not_english += not read.english
+
+    def _settle_id(self, read: ReadArticle, holder: Stored) -> ReadArticle:
+        """Decide between an edit of the id's holder and a second article, which must not replace it."""
+        id, content = read.article.id, read.article.digest()
+        other_id = _second_id(id, content)
+        if holder.digest == content:  # only the given mentions are new
+            return read
+        if articles.find(self.store, other_id):
+            return read.with_id(other_id)
+        if holder.key <= self.earlier and holder.key not in self.met and _is_edit(read, holder):
+            return read
+        # Within one import the content decides which keeps the id, so that the order of rows does not.
+        if holder.key > self.earlier and content < holder.digest:
+            articles.change_id(self.store, holder.key, other_id := _second_id(id, holder.digest))
+        else:
+            read = read.with_id(other_id)
+        if len(self.report.shared_ids) < LISTED:
+            self.report.shared_ids.append((id, other_id))
+        return read
+
+
+def retag(
+    store: Store,
+    tagger: str | None,
+    workers: int | None,
+    scheduler: str | None,
+    watch: Callable[[int], object],
+) -> int:
+    """Read again what another tagger, or another version of this one, read. Returns how many."""
+    batches = _batches(articles.stale(store, tagger_name(tagger)))
+    read = partial(read_articles, tagger=tagger)
+    done = 0
+    for ready in _gathered(
+        parallel_map(read, batches, workers=workers, scheduler=scheduler, serial_below=SERIAL_BATCHES)
+    ):
+        with store.write():
+            found = ((each, articles.find(store, each.article.id)) for each in ready)
+            # The daemon may have saved an edit in the meantime.
+            fresh = [
+                (now.key, each.reading) for each, now in found if now and now.digest == each.article.digest()
+            ]
+            save_readings(store, fresh)
+        watch(done := done + len(fresh))
+    return done
+
+
+def _second_id(id: str, content: bytes) -> str:
+    return f"{id}~{content.hex()[:10]}"
+
+
+def _is_edit(read: ReadArticle, holder: Stored) -> bool:
+    """Two files numbered from 1 share their ids, so an id alone does not make two articles one."""
+    url, source = read.article.url, read.article.source
+    if url and holder.url:
+        return url == holder.url
+    if source and holder.source and source != holder.source:
+        return False
+    return bool(are_copies(read.sketch, [holder.sketch])[0])
+
+
+def _read_batch(batch: list[Article | SavedPage], tagger: str | None) -> list[ReadArticle | Problem | None]:
+    found = (extract_article(item) if isinstance(item, SavedPage) else item for item in batch)
+    return [read_articles([item], tagger)[0] if isinstance(item, Article) else item for item in found]
+
+
+def _batches(items: Iterable[Work]) -> Iterator[list[Work]]:
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += 500 + (len(item.text) if isinstance(item, Article) else len(item.html) // 8)
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _gathered(results: Iterable[list[T]]) -> Iterator[list[T]]:
+    """A second's results at a time: commits cost less, and the store is never locked for long."""
+    ready: list[T] = []
+    since = time.monotonic()
+    for result in results:
+        ready += result
+        if time.monotonic() - since >= COMMIT_SECONDS:
+            yield ready
+            ready, since = [], time.monotonic()
+    yield ready

@@ -1,0 +1,206 @@
+"""From an article to all that can be derived from it alone, and from that to the store."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import numpy as np
+
+from newsgraph.ingest import reprints
+from newsgraph.ingest.asides import Glued, Range, find_asides, find_glued
+from newsgraph.ingest.context import context_words, topic_words
+from newsgraph.ingest.coreference import Chain, chain_mentions
+from newsgraph.ingest.language import is_english
+from newsgraph.ingest.tagger import load_tagger
+from newsgraph.model import TYPES, Span
+from newsgraph.sentences import paragraph_starts, sentence_starts
+from newsgraph.store import Store, articles
+from newsgraph.store.articles import Article
+from newsgraph.store.readings import CHAIN, MENTION, WORD, Reading, save_readings, text_key
+
+__all__ = ["Article", "ReadArticle", "read_articles", "save_articles"]
+
+GIVEN = "given"
+"""In place of a tagger's name: the mentions came with the article."""
+UNREAD = "none"
+"""In place of a tagger's name: the article is not in English."""
+
+PASSAGE_REACH = 100
+"""A mention's passage is its sentence, up to this many characters to each side."""
+SHORTEST_PASSAGE = 30
+"""A shorter sentence, such as "Roe declined to comment.", recurs without being boilerplate."""
+
+_TYPE_NUMBERS = {type: number for number, type in enumerate(TYPES)}
+_NO_WORDS = np.empty(0, WORD)
+
+
+class ReadArticle(NamedTuple):
+    """An article that is ready to be saved."""
+
+    article: Article
+    english: bool
+    reading: Reading
+    sketch: bytes
+
+    def with_id(self, id: str) -> ReadArticle:
+        return self._replace(article=self.article._replace(id=id))
+
+
+def read_articles(batch: Sequence[Article], tagger: str | None = None) -> list[ReadArticle]:
+    """Find the language, names, chains, asides and reprint sketch of each article. Runs in workers."""
+    return [_read(article, tagger) for article in batch]
+
+
+def save_articles(store: Store, read: Iterable[ReadArticle]) -> list[int]:
+    """Store articles and return their keys, within the caller's transaction if there is one.
+
+    An article whose id is taken replaces the stored one, unless it is just the same.
+    """
+    keys, readings = [], []
+    with store.write():
+        for article, english, reading, sketch in read:
+            digest, stored = article.digest(), articles.find(store, article.id)
+            if stored and is_stored(article, digest, stored):
+                keys.append(stored.key)
+                continue
+            if stored:
+                reprints.leave_story(store, stored.key)
+            keys.append(articles.save(store, article, digest, english))
+            reprints.join_story(store, keys[-1], sketch)
+            readings.append((keys[-1], reading))
+        save_readings(store, readings)
+    return keys
+
+
+def is_stored(article: Article, digest: bytes, stored: articles.Stored) -> bool:
+    """Whether saving an article would change nothing. Given mentions outrank a tagger's."""
+    return stored.digest == digest and article.given() in (None, stored.given)
+
+
+def _read(article: Article, tagger: str | None) -> ReadArticle:
+    title, text = article.title, article.text
+    english = is_english(title, text)
+    glued = find_glued(text)
+    story = _without(text, glued)
+    spans: Sequence[Sequence[Span]]
+    if article.mentions is not None:
+        name, spans = GIVEN, article.mentions
+    elif english:
+        name, spans = load_tagger(tagger).name, _tag(tagger, title, text, story, glued)
+    else:
+        name, spans = UNREAD, ([], [])
+    asides = find_asides(story) + [(card.start, card.end) for card in glued] if spans[1] else []
+    reading = _pack(article, name, story, spans, asides)
+    return ReadArticle(article, english, reading, reprints.sketch(title, story, english))
+
+
+def _without(text: str, glued: Sequence[Glued]) -> str:
+    """The text with its glued teasers blanked, so that every offset holds."""
+    parts, at = [], 0
+    for start, _, end in glued:
+        parts += (text[at:start], " " * (end - start))
+        at = end
+    return "".join([*parts, text[at:]])
+
+
+def _tag(tagger: str | None, title: str, text: str, story: str, glued: Sequence[Glued]) -> list[list[Span]]:
+    """Glued teasers are tagged apart, or a name would run on into the teaser's first word."""
+    pieces = [
+        piece for start, middle, end in glued for piece in ((start, middle), (middle, end - len("MORE")))
+    ]
+    documents = [(title, story), *([[text[start:end] for start, end in pieces]] if pieces else [])]
+    (in_title, in_text), *teasers = load_tagger(tagger).tag(documents)
+    for (offset, _), found in zip(pieces, teasers[0] if teasers else [], strict=True):
+        in_text += [Span(start + offset, end + offset, type) for start, end, type in found]
+    return [in_title, sorted(in_text) if glued else in_text]
+
+
+def _chains(
+    article: Article, story: str, spans: Sequence[Sequence[Span]], asides: Sequence[Range]
+) -> tuple[list[Chain], list[list[tuple[int, int, int]]]]:
+    """The chains of the story itself, and for each chain its mentions in asides.
+
+    A name in an aside joins a chain only if the story spells it the same. Otherwise a reporter in the
+    byline could capture the story's bare surnames.
+    """
+    fields = (article.title, article.text)
+    inside = bytearray(len(story) if asides else 0)
+    for start, end in asides:
+        inside[start:end] = b"\1" * (end - start)
+    apart = [span for span in spans[1] if inside[span.start]] if asides else []
+    own = [span for span in spans[1] if not inside[span.start]] if apart else spans[1]
+    chains = chain_mentions((article.title, story), (spans[0], own))
+    extras: list[list[tuple[int, int, int]]] = [[] for _ in chains]
+    if not apart:
+        return chains, extras
+
+    owners: dict[tuple[str, str], set[int]] = {}
+    for number, chain in enumerate(chains):
+        for field, start, end in chain.mentions:
+            owners.setdefault((fields[field][start:end], chain.type), set()).add(number)
+    strangers = []
+    for span in apart:
+        owner = owners.get((article.text[span.start : span.end], span.type), ())
+        if len(owner) == 1:
+            extras[min(owner)].append((1, span.start, span.end))
+        else:
+            strangers.append(span)
+    for chain in chain_mentions(fields, ([], strangers)):
+        chains.append(chain._replace(mentions=[]))
+        extras.append(list(chain.mentions))
+    return chains, extras
+
+
+def _pack(
+    article: Article, tagger: str, story: str, spans: Sequence[Sequence[Span]], asides: Sequence[Range]
+) -> Reading:
+    fields = (article.title, article.text)
+    paragraphs, sentences = (
+        paragraph_starts(article.text),
+        [*sentence_starts(article.text), len(article.text)],
+    )
+    outlet = _outlet(article)
+    names: dict[str, int] = {}
+    chain_rows, mention_rows, contexts = [], [], [_NO_WORDS]
+    for number, (chain, extra) in enumerate(zip(*_chains(article, story, spans, asides), strict=True)):
+        type = _TYPE_NUMBERS[chain.type]
+        words = _NO_WORDS
+        if chain.type == "PERSON":
+            words = context_words((article.title, story), chain.mentions or extra)
+            contexts.append(words)
+        chain_rows.append(
+            (type, names.setdefault(chain.name, text_key(chain.name)), chain.gender, len(words))
+        )
+        for aside, mentions in ((False, chain.mentions), (True, extra)):
+            for field, start, end in mentions:
+                name = fields[field][start:end]
+                key = names.get(name) or names.setdefault(name, text_key(name))
+                paragraph = sentence = passage = 0
+                if field:
+                    paragraph, sentence = bisect_right(paragraphs, start), bisect_right(sentences, start)
+                    first = max(sentences[sentence - 1], start - PASSAGE_REACH)
+                    around = article.text[first : min(sentences[sentence], end + PASSAGE_REACH)].rstrip()
+                    if len(around) >= SHORTEST_PASSAGE:
+                        passage = text_key(outlet + around)
+                mention_rows.append(
+                    (field, start, end, type, key, number, paragraph, sentence, aside, passage)
+                )
+    mention_rows.sort()
+    return Reading(
+        tagger,
+        np.array(chain_rows, CHAIN),
+        np.array(mention_rows, MENTION),
+        list(names),
+        topic_words(f"{article.title}\n{story}"),
+        np.concatenate(contexts),
+    )
+
+
+def _outlet(article: Article) -> str:
+    try:
+        return article.source or urlsplit(article.url or "").netloc
+    except ValueError:
+        return ""

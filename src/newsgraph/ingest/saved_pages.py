@@ -1,0 +1,71 @@
+"""Web pages on disk: HTML files and WARC archives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from newsgraph.errors import NewsgraphError
+from newsgraph.ingest.dates import parse_date
+from newsgraph.store.articles import Article
+from newsgraph.store.readings import digest
+from newsgraph.tables.rows import TOO_LONG, Problem
+from newsgraph.tables.streams import MAX_RECORD, File
+
+
+class SavedPage(NamedTuple):
+    """A page whose article is yet to be extracted, which is work for a worker."""
+
+    id: str
+    html: bytes
+    url: str | None = None
+    content_type: str | None = None
+    place: str | None = None
+    """Where to report that it holds no article. A crawl is full of such pages, so there it is None."""
+
+
+def read_warc(file: File) -> Iterator[SavedPage | Problem]:
+    """The HTML pages that were served successfully, each with its record's id."""
+    from warcio.archiveiterator import ArchiveIterator
+    from warcio.exceptions import ArchiveLoadFailed
+    from warcio.statusandheaders import StatusAndHeadersParserException
+
+    number = 0
+    try:
+        for number, record in enumerate(ArchiveIterator(file.stream), 1):
+            head, http = record.rec_headers, record.http_headers
+            if record.rec_type not in ("response", "resource") or (http and http.get_statuscode() != "200"):
+                continue
+            content_type = (http or head).get_header("Content-Type", "")
+            if "html" not in content_type.lower():
+                continue
+            place = f"{file.name}, record {number}"
+            html = record.content_stream().read(MAX_RECORD + 1)
+            if len(html) > MAX_RECORD:
+                yield Problem(place, TOO_LONG)
+                continue
+            record.raw_stream.read(MAX_RECORD)
+            if getattr(record.raw_stream, "limit", 0):
+                yield Problem(place, "it is cut short")
+                continue
+            id = head.get_header("WARC-Record-ID", "").strip("<>") or f"{digest(html):x}"
+            yield SavedPage(id, html, head.get_header("WARC-Target-URI"), content_type)
+    except (ArchiveLoadFailed, StatusAndHeadersParserException, AttributeError, ValueError):
+        yield Problem(f"{file.name}, record {number + 1}", "it is damaged or not WARC; the rest is unread")
+
+
+def extract_article(saved: SavedPage) -> Article | Problem | None:
+    """The page's article, if it has one."""
+    from newsgraph.ingest.pages import extract
+
+    page = extract(saved.html, saved.url, saved.content_type)
+    if page is None or (page.wall and saved.place is None):
+        return Problem(saved.place, "there is no article text in it") if saved.place else None
+    url, source, published = saved.url or page.canonical, page.site, None
+    with suppress(ValueError):
+        source = source or urlsplit(url or "").hostname
+    with suppress(NewsgraphError):  # nobody can mend a page's date, so its article goes in undated
+        published = parse_date(page.published)
+    return Article(saved.id, url, source, published, page.title, page.text, page=digest(saved.html))

@@ -1,0 +1,117 @@
+"""Articles as they were received."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import xxhash
+
+from newsgraph.model import Span
+from newsgraph.store.connection import Store
+from newsgraph.store.readings import text_key
+from newsgraph.store.stories import own_story
+
+
+class Article(NamedTuple):
+    """An article to be read. ``published`` is spelled as :func:`ingest.dates.parse_date` returns it."""
+
+    id: str
+    url: str | None = None
+    source: str | None = None
+    published: str | None = None
+    title: str = ""
+    text: str = ""
+    mentions: tuple[list[Span], list[Span]] | None = None
+    """The sorted names in the title and in the text, if they are given and need no tagger."""
+    page: int | None = None
+    """A hash of the saved page that it came from, so that a second import need not extract it."""
+
+    def digest(self) -> bytes:
+        """A hash of the content, without the id and the mentions."""
+        parts = (self.url, self.source, self.published, self.title, self.text)
+        return xxhash.xxh3_128_digest("\0".join(part or "" for part in parts).encode())
+
+    def given(self) -> int | None:
+        """A hash of the given mentions."""
+        return None if self.mentions is None else text_key(repr([list(map(tuple, f)) for f in self.mentions]))
+
+
+class Stored(NamedTuple):
+    """Enough of a stored article to tell whether another is the same."""
+
+    key: int
+    digest: bytes
+    given: int | None
+    page: int | None
+    url: str | None
+    source: str | None
+    sketch: bytes
+
+
+def find(store: Store, id: str) -> Stored | None:
+    sql = "SELECT key, digest, given, page, url, source, sketch FROM articles JOIN sketches ON article = key"
+    row = store.db.execute(f"{sql} WHERE id = ?", (id,)).fetchone()
+    return Stored(*row) if row else None
+
+
+def last_key(store: Store) -> int:
+    return int(store.value("SELECT coalesce(max(key), 0) FROM articles"))
+
+
+def save(store: Store, article: Article, digest: bytes, english: bool) -> int:
+    """Add an article as a story of its own, or replace the one with its id; return its key."""
+    ((key,),) = store.db.execute(
+        """
+        INSERT INTO articles
+            (id, url, source, published, title, story, english, digest, characters, given, page, seen)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, strftime('%Y-%m-%dT%H:%M:%SZ'))
+        ON CONFLICT (id) DO UPDATE
+        SET (url, source, published, title, story, english, digest, characters, given, page)
+            = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+        RETURNING key""",
+        (*article[:5], own_story(digest), english, digest, len(article.text), article.given(), article.page),
+    )
+    store.db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", (key, article.text))
+    return int(key)
+
+
+def change_id(store: Store, key: int, id: str) -> None:
+    store.db.execute("UPDATE articles SET id = ? WHERE key = ?", (id, key))
+
+
+class KeySet:
+    """A set of article keys that SQLite spills to disk, so that an import's memory stays flat."""
+
+    def __init__(self, store: Store) -> None:
+        self.db = store.db
+        self.db.execute("CREATE TEMP TABLE IF NOT EXISTS key_set (key INTEGER PRIMARY KEY)")
+        self.db.execute("DELETE FROM key_set")
+
+    def add(self, key: int) -> None:
+        self.db.execute("INSERT OR IGNORE INTO key_set VALUES (?)", (key,))
+
+    def __contains__(self, key: int) -> bool:
+        return self.db.execute("SELECT 1 FROM key_set WHERE key = ?", (key,)).fetchone() is not None
+
+
+_STALE = """
+    FROM articles JOIN readings ON readings.article = key
+    WHERE tagger != ? AND given IS NULL AND english
+    AND (characters = 0 OR (SELECT text != '' FROM texts WHERE texts.article = key))"""
+
+
+def count_stale(store: Store, tagger: str) -> int:
+    return int(store.value(f"SELECT count(*) {_STALE}", [tagger]))
+
+
+def stale(store: Store, tagger: str) -> Iterator[Article]:
+    """The articles that another tagger read, apart from those with given mentions or a dropped text."""
+    sql = f"""
+        SELECT key, id, url, source, published, title, (SELECT text FROM texts WHERE texts.article = key)
+        {_STALE} AND key > ? ORDER BY key LIMIT 64"""
+    after = 0
+    rows: list[Any]
+    while rows := store.db.execute(sql, (tagger, after)).fetchall():
+        after = rows[-1][0]
+        yield from (Article(*row[1:]) for row in rows)
