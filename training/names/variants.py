@@ -91,6 +91,7 @@ def made_up_pairs(printed: list[str], count: int, seed: int = 0) -> Iterator[Pai
             [f"{surname},", given, *middle],
             [surname, given, *middle],
             [f"{given[0]}.", surname],
+            [given, surname, stranger[-1]] if middle else [given, stranger[0], surname],
         ]
         different = [
             [stranger[0], surname],

@@ -37,12 +37,15 @@ FEATURES = (
     "rest_currency",
     "rest_length",
     "whole_sound",
+    "whole_spelling",
+    "closest_rest",
 )
 """The rest of a name is what is left when the words that it shares with the other are taken away."""
 
 VETOED = 0.01
 """The highest score of a pair with a conflict that no likeness can excuse."""
 _BATCH = 50_000
+_NO_LIKENESS: tuple[float, ...] = (nan,) * 5
 
 
 def compare(pairs: TableSource, *, type: str = "people", threshold: float = 0.5) -> pl.DataFrame:
@@ -155,14 +158,16 @@ def describe(a: str, b: str, agreement: names.Agreement) -> tuple[float, ...]:
     one, other = names.parse_person(a).core, names.parse_person(b).core
     rest_a, rest_b = [word for word in one if word not in other], [word for word in other if word not in one]
     shared = [currency(word) for word in one if word in other and len(word) > 1]
-    closest: tuple[float, ...] = (nan,) * 5
+    worst = best = _NO_LIKENESS
     if rest_a and rest_b:
         if (len(rest_a), rest_a) > (len(rest_b), rest_b):
             rest_a, rest_b = rest_b, rest_a
-        closest = min([max([_likeness(x, y) for y in rest_b]) for x in rest_a])
+        closest = [max([_likeness(x, y) for y in rest_b]) for x in rest_a]
+        worst, best = min(closest), max(closest)
     whole = Indel.normalized_similarity("".join(sorted(map(sound, one))), "".join(sorted(map(sound, other))))
+    spelt = Indel.normalized_similarity(" ".join(map(spelling, one)), " ".join(map(spelling, other)))
     conflict = 0 if agreement.conflict is None else 1 + _is_beyond_doubt(agreement, rest_a, rest_b)
-    return (*agreement.features, conflict, min(shared, default=nan), *closest, whole)
+    return (*agreement.features, conflict, min(shared, default=nan), *worst, whole, spelt, best[0])
 
 
 @lru_cache(1 << 16)
@@ -190,7 +195,12 @@ def _score_bodies(agreement: names.Agreement, type: str) -> float:
     if agreement.alias:
         return 0.99 if agreement.alias == 2 else 0.7
     extra = agreement.extra_first + agreement.extra_middle + agreement.extra_last
-    odds = 4.0 - 0.8 * agreement.reordered - 1.0 * (agreement.suffix < 0) - 0.5 * agreement.inexact
+    odds = (
+        4.0
+        - 0.8 * agreement.reordered
+        - {-1: 0.7, -2: 2.5}.get(agreement.suffix, 0)
+        - 0.5 * agreement.inexact
+    )
     if agreement.weakest < SPELLING:
         odds -= 10 * (1 - agreement.word_similarity) + (0 if agreement.shared else 2.0)
     if extra:

@@ -26,7 +26,7 @@ class Agreement(NamedTuple):
     middle: int
     """1 if both have middle words and they agree, -1 if they do not, otherwise 0."""
     suffix: int
-    """1 if both have the same suffix or legal form, -1 if only one has it or they differ, otherwise 0."""
+    """1 for the same suffix or legal form, -1 if only one has any, -2 if they differ, otherwise 0."""
     weakest: int
     """The lowest grade among the shorter name's words."""
     shared: int
@@ -53,7 +53,7 @@ class Agreement(NamedTuple):
     established: float
     """How current the rarer of two such words is: 0 if unlisted, over 1 for Johnston beside Johnson."""
     scripts: int
-    """1 if either name is in a script other than Latin."""
+    """1 if the names are in different scripts."""
     alias: int
     """2 for listed names of one body (U.S., United States), 1 for a possible acronym, otherwise 0."""
     generic: int
@@ -77,7 +77,7 @@ def summarise(
     conflict: str | None,
     *,
     middle: int = 0,
-    suffix: int = 0,
+    suffixes: tuple[str, str],
     respaced: bool = False,
     familiar: int = 0,
     established: float = 0.0,
@@ -111,7 +111,7 @@ def summarise(
         grades[0] if len(a) > 1 or low == 0 < len(b) - 1 else 0,
         grades[-1] if len(a) > 1 or not low == 0 < len(b) - 1 else 0,
         middle,
-        suffix,
+        (1 if suffixes[0] == suffixes[1] else -1 - all(suffixes)) if any(suffixes) else 0,
         min(grades),
         shared,
         len(links) - shared,

@@ -15,6 +15,8 @@ _LEADING_LEGAL = word_set("bodies", "leading_legal")
 _LINKING = word_set("bodies", "linking")
 _ABBREVIATIONS = {line.split()[0]: line.split()[1] for line in sections("bodies")["abbreviations"]}
 _LEGAL_SPELT_OUT = {"incorporated": "inc", "corporation": "corp", "company": "co", "limited": "ltd"}
+_PHRASES = {line.partition(" ")[2]: line.partition(" ")[0] for line in sections("bodies")["phrases"]}
+_PHRASE = re.compile(rf"\b(?:{'|'.join(_PHRASES)})\b")
 _USUAL_NAMES = {
     (type, alias): line.partition(",")[0]
     for type, lines in sections("aliases").items()
@@ -22,6 +24,7 @@ _USUAL_NAMES = {
     for alias in line.split(", ")
 }
 _LONE_LETTERS = re.compile(r"(?<=\b[a-z]) (?=[a-z]\b)")
+_ACRONYM = re.compile(r"[A-Z](?:[a-z.]?[A-Z])+(?![A-Za-z])")
 _EDGES = re.compile(r"""^[\s"“‘'(]*(?:the\s+)?|(?:['’]s)?[\s"”’',;:]*$""")
 
 
@@ -52,14 +55,17 @@ def parse_body(text: str, type: str) -> BodyName:
     if " " in key:
         key = _LONE_LETTERS.sub("", key).removeprefix("the ")
     usual = _USUAL_NAMES.get((type, key))
-    whole = [_ABBREVIATIONS.get(word, word) for word in (usual or key).split()]
+    whole = [_ABBREVIATIONS.get(word, word) for word in _PHRASE.sub(_shorten, usual or key).split()]
     words, legal_form = _without_legal_form(whole) if type == "ORG" else (whole, "")
     core = tuple(word for word in words if word not in _LINKING) or tuple(words)
-    is_acronym = (
-        len(core) == 1 and 2 <= len(core[0]) <= 7 and text[:2].isupper() and text.split()[0][-2:].isupper()
-    )
+    is_acronym = len(core) == 1 and 2 <= len(core[0]) <= 7 and bool(_ACRONYM.match(text))
     initials = _initials(core, words, whole) if len(whole) > 1 else frozenset()
     return BodyName(text, key, core, legal_form, usual is not None, core[0] if is_acronym else "", initials)
+
+
+def _shorten(phrase: re.Match[str]) -> str:
+    """A phrase that is the whole name stays, or "United Nations" would have no initials."""
+    return phrase[0] if phrase[0] == phrase.string else _PHRASES[phrase[0]]
 
 
 def _without_legal_form(words: list[str]) -> tuple[list[str], str]:

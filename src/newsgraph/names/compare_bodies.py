@@ -15,7 +15,9 @@ _DISTINGUISHING = word_set("bodies", "distinguishing") | word_set("titles", "num
 def compare_bodies(one: BodyName, other: BodyName, type: str) -> Agreement:
     """Align the words in any order; a word that each lacks of the other's is a conflict."""
     a, b = close_up(one.core, other.core), close_up(other.core, one.core)
-    respaced = len(a) + len(b) < len(one.core) + len(other.core)
+    if a != b and one.key.replace(" ", "") == other.key.replace(" ", ""):  # Van der Bilt, SiemensAG
+        a = b = min(a, b)
+    respaced = a != one.core or b != other.core
     if (len(a), a) > (len(b), b):
         a, b = b, a
     links = align(a, b, _grade)
@@ -33,8 +35,7 @@ def compare_bodies(one: BodyName, other: BodyName, type: str) -> Agreement:
         if one.acronym and other.acronym and a != b:
             conflict = "different acronyms"
     forms = one.legal_form, other.legal_form
-    suffix = (1 if forms[0] == forms[1] else -1) if any(forms) else 0
-    return summarise(a, b, links, conflict, suffix=suffix, respaced=respaced, alias=alias, generic=generic)
+    return summarise(a, b, links, conflict, suffixes=forms, respaced=respaced, alias=alias, generic=generic)
 
 
 def _grade(one: tuple[str, ...], other: tuple[str, ...], i: int, j: int) -> int:

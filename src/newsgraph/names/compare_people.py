@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from newsgraph.names.agreement import Agreement, summarise
 from newsgraph.names.alignment import Link, align, close_up
 from newsgraph.names.frequency import currency, is_given_name
@@ -41,8 +43,11 @@ def compare_people(one: PersonName, other: PersonName) -> Agreement:
         a, b = _comparable(one, other), _comparable(other, one)
     if (len(a), a, one.text) > (len(b), b, other.text):
         one, other, a, b = other, one, b, a
-    scripts = one.romanised or other.romanised
-    links = align(a, b, _grade_across_scripts if scripts else _grade)
+    scripts = one.script != other.script
+    if scripts:
+        links = align(a, b, _grade_across_scripts)
+    else:  # a Chinese or Korean syllable that is written differently is another word
+        links = align(a, b, (lambda *_: DIFFERENT) if one.script in ("CJK", "HANGUL") else _grade)
     middle = _middle(a, b, links) if len(a) > 2 else 0
     familiar, established = 0, 0.0
     for i, j, grade in links:
@@ -57,7 +62,7 @@ def compare_people(one: PersonName, other: PersonName) -> Agreement:
         or _word_conflict(a, b, links, middle)
         or _order_conflict(one, other, links),
         middle=middle,
-        suffix=(1 if one.suffix == other.suffix else -1) if one.suffix or other.suffix else 0,
+        suffixes=(one.suffix, other.suffix),
         respaced=len(a) < len(one.core) or len(b) < len(other.core),
         familiar=familiar,
         established=established,
@@ -71,9 +76,7 @@ def _grade(a: _Words, b: _Words, i: int, j: int) -> int:
     x_is_last, y_is_last = i == len(a) - 1, j == len(b) - 1
     if len(x) == 1 or len(y) == 1:
         # An initial stands for a surname only in a surname's place: "Anna K." in a court report.
-        is_misplaced = (y_is_last and not x_is_last and len(x) == 1) or (
-            x_is_last and not y_is_last and len(y) == 1
-        )
+        is_misplaced = x_is_last != y_is_last and len(y if x_is_last else x) == 1
         return DIFFERENT if is_misplaced else grade_given(x, y)
     return grade_spelling(x, y) if x_is_last and y_is_last else grade_given(x, y)
 
@@ -96,15 +99,14 @@ def _comparable(name: PersonName, other: PersonName) -> _Words:
 
 
 def _title_conflict(one: PersonName, other: PersonName) -> str | None:
-    if (
-        one.suffix
-        and other.suffix
-        and one.suffix != other.suffix
-        and {one.suffix, other.suffix} != {"jr", "ii"}
-    ):
+    suffixes = {one.suffix, other.suffix}
+    if len(suffixes) == 2 and "" not in suffixes and suffixes != {"jr", "ii"}:
         return GENERATIONS
     if (one.gender or other.gender) and one.likely_gender * other.likely_gender < 0:
-        return GENDERS
+        # Mr. Lauren Hill is Lauren Hill, whatever the name suggests, but Mrs. John Hill is not John.
+        is_surprise = one.given == other.given and not (one.gender and other.gender)
+        if not is_surprise or "mrs" in one.titles + other.titles:
+            return GENDERS
     if one.style and other.style:
         # A prince may become king, but not pope.
         return TITLES if (one.style == "pope") != (other.style == "pope") else None
@@ -160,11 +162,13 @@ def _are_two_ends(a: _Words, b: _Words, links: list[Link]) -> bool:
 
 def _order_conflict(one: PersonName, other: PersonName, links: list[Link]) -> str | None:
     """Surname first is common, but not where the order says who is whose son, or each reads as it stands."""
-    if len(links) < 2 or links[0][1] < links[-1][1]:
+    if len(links) < 2 or all(before[1] < after[1] for before, after in pairwise(links)):
         return None
     if not _PATRONYMIC.isdisjoint(one.words[1:]) and not _PATRONYMIC.isdisjoint(other.words[1:]):
-        return GIVEN_NAMES
-    if one.romanised or other.romanised or one.text[:3].isupper() or other.text[:3].isupper():
+        return None if links[0][:2] == (0, 0) else GENERATIONS
+    if links[0][1] < links[-1][1]:
+        return None
+    if one.script or other.script or one.text[:3].isupper() or other.text[:3].isupper():
         return None
     if one.given != other.given and one.given in GIVEN_GENDER and other.given in GIVEN_GENDER:
         return GIVEN_NAMES

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -57,8 +58,8 @@ class PersonName(NamedTuple):
     nickname: str = ""
     gender: int = 0
     """From the titles alone: 1 male, -1 female, 0 unknown."""
-    romanised: bool = False
-    """Whether it was printed in another script, so that ``words`` are a rough guide to its sound."""
+    script: str = ""
+    """Such as "ARABIC", if not Latin: ``words`` are then only a guide to the sound."""
 
     @property
     def given(self) -> str:
@@ -105,9 +106,9 @@ def parse_person(text: str) -> PersonName:
         printed = printed.rstrip(".")
     if suffix:
         printed += f" {suffix.capitalize()}." if suffix in ("jr", "sr") else f" {suffix.upper()}"
-    return PersonName(
-        printed, words, core, titles, style, suffix, nickname, gender, bool(_OTHER_SCRIPT.search(printed))
-    )
+    letter = _OTHER_SCRIPT.search(printed)
+    script = unicodedata.name(letter[0], "").partition(" ")[0] if letter else ""
+    return PersonName(printed, words, core, titles, style, suffix, nickname, gender, script)
 
 
 def strip_titles(text: str) -> str:
@@ -118,7 +119,8 @@ def strip_titles(text: str) -> str:
 def is_partial(text: str) -> bool:
     """Whether this is a bare surname or given name, which many people may answer to."""
     name = parse_person(text)
-    return len(name.core) < 2 and not name.style
+    is_regnal = name.suffix in NUMERALS and (name.surname in GIVEN_GENDER)
+    return len(name.core) < 2 and not (name.style or is_regnal)
 
 
 _Token = tuple[str, str]

@@ -102,7 +102,8 @@ def grade_given(a: str, b: str) -> int:
     is_start = len(a) >= 3 and b.startswith(a)
     if a not in _FAMILIAR or b not in _FAMILIAR:
         grade = grade_spelling(a, b)
-        return SHORTENED if is_start and grade != TYPO else grade
+        is_end = len(a) >= 4 and b.endswith(a)  # Enza for Vincenza
+        return SHORTENED if (is_start or is_end) and grade != TYPO else grade
     # Reporters mix up Kirsten and Kristen, but not Marco and Mario.
     if len(a) >= 5 and a[0] == b[0] and sound(a) == sound(b) and grade_spelling(a, b) >= SOUND:
         return TYPO if OSA.distance(a, b) <= (2 if len(a) >= 7 else 1) else DIFFERENT

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from newsgraph.ingest.coreference.chain import MAX_RIVALS, Mention
-from newsgraph.ingest.coreference.cues import Cue, Pronouns
+from newsgraph.ingest.coreference.cues import Cue, Pronouns, is_called_kin
 from newsgraph.ingest.coreference.person import Person
 from newsgraph.names import PersonName
 from newsgraph.names.lexicon import GIVEN_GENDER
@@ -93,9 +93,10 @@ class BareNames:
             return False
         body = len(self._fields) - 1
         early = [p for p in positions if p < introduced and self._mentions[p][0] == body]
+        early = [p for p in early if self._mentions[p][1] > _headline_end(self._fields)]
         if not early:
             return False
-        if all(rival.is_kin or rival.forms[0].suffix == "jr" for rival in rivals):
+        if all(self._is_relative(rival) for rival in rivals):
             return True
         offices = {self._cues[position].office for position in early} - {""}
         if offices and not any(offices & rival.offices for rival in rivals):
@@ -104,6 +105,12 @@ class BareNames:
         if not gender and len(early) > 1:
             gender = self._pronouns.vote(early)
         return all(gender * rival.gender < 0 for rival in rivals)
+
+    def _is_relative(self, person: Person) -> bool:
+        if person.is_kin or all(form.suffix == "jr" for form in person.forms):
+            return True
+        field, _, end = self._mentions[min(person.first, max(person.positions))]
+        return is_called_kin(self._fields[field], end)
 
     def _fitting(self, position: int, rivals: list[Person]) -> list[Person]:
         gender, suffix = self._cues[position].gender, self._names[position].suffix
@@ -131,7 +138,10 @@ class BareNames:
         plain = {position for position in positions if not self._names[position].suffix}
         won = Counter({n: sum(p in plain for p in rival.positions) for n, rival in enumerate(rivals)})
         (best, most), (_, second) = won.most_common(2)
-        principals = [r for r in rivals if not (r.is_kin or r.by_given_name or r.forms[0].suffix == "jr")]
+        principals = [rival for rival in rivals if not (rival.by_given_name or self._is_relative(rival))]
+        named = sorted(len(rival.positions) for rival in principals)
+        if len(named) > 1 and named[-1] >= 3 * named[-2]:
+            principals = [rival for rival in principals if len(rival.positions) == named[-1]]
         if most >= 2 and most >= 4 * second:
             bearer = rivals[best]
         elif len(principals) == 1 and (not most or (principals[0] is rivals[best] and not second)):
@@ -160,6 +170,12 @@ class BareNames:
         return list(chains.values())
 
 
+def _headline_end(fields: Sequence[str]) -> int:
+    """Where a headline that opens the body ends, or -1. Headlines use surnames before any introduction."""
+    end = fields[-1].find("\n", 0, 130)
+    return end if end > 0 and fields[-1][end - 1].isalnum() else -1
+
+
 def _calling_words(form: PersonName) -> list[str]:
     words = [word for word in form.core if len(word) > 1]
     if len(form.words) > 2:
@@ -174,4 +190,4 @@ def _is_near(word: str, other: str, is_surname: bool) -> bool:
     if word in GIVEN_GENDER or word == other + "s":  # "the Clintons"
         return False
     grade = grade_spelling(word, other)
-    return grade > NICKNAME or (grade >= SOUND and min(len(word), len(other)) >= 6)
+    return grade > NICKNAME or (grade >= SOUND and len(word) + len(other) >= 11)

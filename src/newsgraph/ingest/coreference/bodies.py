@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from newsgraph.ingest.coreference.chain import Chain, Mention
 from newsgraph.names import BodyName, display_form, parse_body
@@ -11,6 +12,7 @@ from newsgraph.names.compare_bodies import GENERIC
 from newsgraph.names.lexicon import word_set
 
 _Core = tuple[str, ...]
+_INSTITUTIONS = word_set("bodies", "institution")
 _SUBDIVISIONS = word_set("bodies", "subdivision")
 
 
@@ -25,9 +27,16 @@ def chain_bodies(fields: Sequence[str], mentions: list[Mention], type: str) -> l
         name = parse_body(text, type)
         forms[name.core or (text,)].append(name)
         found[name.core or (text,)] += uses
-    for short, long in _short_forms(forms, type):
-        if short in found and long in found:
+    pairs = dict(_short_forms(forms, found, type))
+    if type == "ORG":
+        pairs |= _bracketed_acronyms(fields, mentions, type)
+    joined: dict[_Core, _Core] = {}
+    for short, long in sorted(pairs.items()):
+        while long in joined:
+            long = joined[long]
+        if short != long:
             found[long] += found.pop(short)
+            joined[short] = long
     return [Chain(type, _best_name(forms[core], type), 0, sorted(uses)) for core, uses in found.items()]
 
 
@@ -38,7 +47,25 @@ def _best_name(forms: list[BodyName], type: str) -> str:
     return display_form(best.text, type)
 
 
-def _short_forms(forms: dict[_Core, list[BodyName]], type: str) -> list[tuple[_Core, _Core]]:
+def _bracketed_acronyms(fields: Sequence[str], mentions: list[Mention], type: str) -> dict[_Core, _Core]:
+    """The text's own definitions, often from another language: "Kurdistan Workers' Party (PKK)"."""
+    pairs = {}
+    for (field, start, end), (next_field, next_start, next_end) in pairwise(mentions):
+        text = fields[field]
+        if (
+            next_start == end + 2
+            and next_field == field
+            and text[end + 1] + text[next_end : next_end + 1] == "()"
+        ):
+            long, short = parse_body(text[start:end], type), parse_body(text[next_start:next_end], type)
+            if short.acronym and len(long.core) > 1:
+                pairs[short.core] = long.core
+    return pairs
+
+
+def _short_forms(
+    forms: dict[_Core, list[BodyName]], found: dict[_Core, list[Mention]], type: str
+) -> list[tuple[_Core, _Core]]:
     """Each name that abbreviates exactly one other, with that other."""
     acronyms = {name.acronym: core for core, names in forms.items() for name in names if not name.listed}
     acronyms.pop("", None)
@@ -49,8 +76,16 @@ def _short_forms(forms: dict[_Core, list[BodyName]], type: str) -> list[tuple[_C
         for letters in names[0].initials.intersection(acronyms):
             longer[acronyms[letters]].add(core)
         if type == "ORG":
-            if core[-1] in GENERIC[type] and core[:-1] in forms and core[-1] not in _SUBDIVISIONS:
-                longer[core[:-1]].add(core)
-            if core[0] == "us" and core[1:] in forms:
-                longer[core[1:]].add(core)
-    return sorted((short, cores.pop()) for short, cores in longer.items() if len(cores) == 1)
+            for short in {core[:-1], core[1:], core[:1], core[-1:]}.intersection(forms):
+                if _is_cut_from(short, core, comes_later=found[short][-1] > found[core][0]):
+                    longer[short].add(core)
+    return [(short, cores.pop()) for short, cores in longer.items() if len(cores) == 1]
+
+
+def _is_cut_from(short: _Core, long: _Core, comes_later: bool) -> bool:
+    """Goldman for Goldman Sachs, or the Brotherhood; not the Senate for a Senate committee."""
+    if long[: len(short)] == short:
+        if len(long) == len(short) + 1 and long[-1] in GENERIC["ORG"]:
+            return long[-1] not in _SUBDIVISIONS and short[0] not in _INSTITUTIONS
+        return len(long) == 2 and comes_later and _INSTITUTIONS.isdisjoint(long)
+    return (long[0] == "us" and short == long[1:]) or (comes_later and short[-1] not in _INSTITUTIONS)

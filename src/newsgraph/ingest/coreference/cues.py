@@ -15,6 +15,7 @@ _KIN = word_set("titles", "kin")
 _OFFICES = {word: line.split()[0] for line in sections("titles")["office"] for word in line.split()}
 _SUFFIX = re.compile(r",? [JS]n?r\b| [IVX]{2,5}\b")
 _PRONOUN = re.compile(r" (?:([Hh]e|[Hh]is|himself)|[Ss]he|[Hh]er|herself)\b|\n|[\"“]")
+_KIN_AFTER = re.compile(rf"(?:, \d\d)?, (?:[\w.'’-]+ ){{1,4}}?(?:{'|'.join(sorted(_KIN))})\b")
 _PRONOUN_REACH = 90
 
 
@@ -66,6 +67,8 @@ def read_mention(text: str, start: int, end: int) -> tuple[PersonName, Cue]:
     cue = _CUES.get(words[-1].lstrip("\"“‘'("), _NO_CUE)
     if cue is _NO_CUE:
         return name, cue
+    if cue.gender * name.likely_gender < 0:  # "Mr. and Mrs. John Smith"
+        return name, cue._replace(gender=0, is_kin=False)
     if cue.style and len(name.core) == 1:
         return parse_person(f"{cue.style.capitalize()} {printed}"), cue
     if cue.office == "president" and words[0][-4:].lower() == "vice":
@@ -73,6 +76,11 @@ def read_mention(text: str, start: int, end: int) -> tuple[PersonName, Cue]:
     if words[-1][-1] == "," and not (text[end : end + 1] in ",." or len(name.core) > 1):
         return name, _NO_CUE  # "With his wife, Obama flew home"
     return name, cue
+
+
+def is_called_kin(text: str, end: int) -> bool:
+    """Whether a name is followed by "the son of" or "the leader's niece"."""
+    return _KIN_AFTER.match(text, end) is not None
 
 
 class Pronouns:

@@ -7,11 +7,10 @@ from collections.abc import Sequence
 
 from newsgraph.ingest.coreference.bare_names import BareNames
 from newsgraph.ingest.coreference.chain import Chain, Mention
-from newsgraph.ingest.coreference.cues import Cue, Pronouns, read_mention
+from newsgraph.ingest.coreference.cues import Pronouns, read_mention
 from newsgraph.ingest.coreference.full_names import join_forms, unglue
 from newsgraph.ingest.coreference.person import Person
-from newsgraph.names import PersonName, display_form
-from newsgraph.names.lexicon import GIVEN_GENDER
+from newsgraph.names import display_form
 
 
 def chain_people(fields: Sequence[str], mentions: list[Mention]) -> list[Chain]:
@@ -26,7 +25,7 @@ def chain_people(fields: Sequence[str], mentions: list[Mention]) -> list[Chain]:
         if len(name.core) < 2 and not name.style:
             bare[name.surname or name.text].append(position)
             continue
-        person = full[name.words, name.suffix, name.style, _is_by_husbands_name(name, cues[position])]
+        person = full[name.words, name.suffix, name.style]
         person.add(position, cues[position])
         if name not in person.forms:
             person.forms.append(name)
@@ -48,8 +47,3 @@ def chain_people(fields: Sequence[str], mentions: list[Mention]) -> list[Chain]:
             Chain("PERSON", printed or fields[field][start:end], gender, [mentions[p] for p in positions])
         )
     return chains
-
-
-def _is_by_husbands_name(name: PersonName, cue: Cue) -> bool:
-    """Mrs. John Smith is not John Smith."""
-    return cue.gender < 0 < GIVEN_GENDER.get(name.given, 0)
