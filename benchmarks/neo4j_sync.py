@@ -1,0 +1,104 @@
+"""Time `newsgraph neo4j sync` on 100,000 people and a million edges, beside a plain driver script.
+
+    python benchmarks/neo4j_sync.py [--quick]
+
+The graph is random, with a few hubs as the news has. Each contender gets a newly started, empty local
+server. The script is the one that the driver's manual leads to: a constraint, then batches of UNWIND and
+MERGE. Its time leaves out starting Python and reading the store; ours is the whole command.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import neo4j
+import numpy as np
+import polars as pl
+
+from newsgraph.graph.neo4j.server import LocalServer
+from newsgraph.store import Store, results
+
+STATISTICS = ("expected", "chi2", "p_value", "npmi")
+
+
+def random_graph(nodes, edges):
+    chance = np.random.default_rng(0)
+    names = [f"Given{key % 997} Surname{key}" for key in range(nodes)]
+    people = pl.DataFrame({"key": range(nodes), "name": names}).with_columns(
+        id=pl.format("p-{}", pl.col("key").cast(pl.String).str.zfill(12)),
+        type=pl.lit("PERSON"),
+        articles=10,
+        units=10,
+        first_seen=pl.lit("2020-01-01T00:00:00Z"),
+        last_seen=pl.lit("2021-01-01T00:00:00Z"),
+    )
+    ends = np.sort(chance.permutation(nodes)[(nodes * chance.random((2 * edges, 2)) ** 2).astype(int)])
+    ties = pl.DataFrame(ends, schema=["source", "target"]).filter(pl.col("source") != pl.col("target"))
+    numbers = {"count": chance.integers(5, 50, edges)} | {name: chance.random(edges) for name in STATISTICS}
+    return people, ties.unique(maintain_order=True).head(edges).hstack(pl.DataFrame(numbers))
+
+
+def save(path, people, ties):
+    with closing(Store(path)) as store, store.write():
+        results.replace(store, "entities", people)
+        results.replace(store, "aliases", people.select("name", "articles", entity="key", folded="name"))
+        results.replace(store, "edges", ties)
+        results.record_build(
+            store, full=True, revision=0, verdicts=0, settings={}, versions={}, fingerprint="", statistics={}
+        )
+
+
+def ours(server, path):
+    environment = os.environ | {"NEO4J_URI": server.uri, "NEO4J_PASSWORD": server.password}
+    command = [sys.executable, "-m", "newsgraph", "neo4j", "sync", "--store", path]
+    start = time.perf_counter()
+    subprocess.run(command, env=environment, check=True)
+    return time.perf_counter() - start
+
+
+def plain_script(server, people, ties):
+    start = time.perf_counter()
+    with neo4j.GraphDatabase.driver(server.uri, auth=(server.username, server.password)) as driver:
+        driver.execute_query("CREATE CONSTRAINT IF NOT EXISTS FOR (p:Person) REQUIRE p.key IS UNIQUE")
+        for batch in people.iter_slices(10_000):
+            query = "UNWIND $rows AS row MERGE (p:Person {key: row.key}) SET p += row"
+            driver.execute_query(query, rows=batch.to_dicts())
+        for batch in ties.select("source", "target", values=pl.struct("count", *STATISTICS)).iter_slices(
+            10_000
+        ):
+            query = """
+                UNWIND $rows AS row
+                MATCH (a:Person {key: row.source}) MATCH (b:Person {key: row.target})
+                MERGE (a)-[r:CO_OCCURS_WITH]->(b) SET r += row.values"""
+            driver.execute_query(query, rows=batch.to_dicts())
+    return time.perf_counter() - start
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--data", type=Path, help="not read: the graph is generated")
+    parser.add_argument("--quick", action="store_true", help="a tenth of the size")
+    nodes = 10_000 if parser.parse_args().quick else 100_000
+    people, ties = random_graph(nodes, 10 * nodes)
+    changed = ties.with_columns(pl.col("count") + (pl.int_range(pl.len()) % 100 == 0))
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "newsgraph.db")
+        save(path, people, ties)
+        with LocalServer(Path(scratch, "ours"), http_port=0, bolt_port=0) as server:
+            mine = [ours(server, path), ours(server, path)]
+            save(path, people, changed)
+            mine.append(ours(server, path))
+        with LocalServer(Path(scratch, "peer"), http_port=0, bolt_port=0) as server:
+            theirs = [plain_script(server, people, edges) for edges in (ties, ties, changed)]
+    print(f"\n{nodes:,} nodes, {ties.height:,} edges\n{'':20}{'newsgraph':>10}{'script':>10}{'ratio':>8}")
+    for case, own, peer in zip(("first sync", "unchanged", "1% of edges changed"), mine, theirs, strict=True):
+        print(f"{case:20}{own:9.1f}s{peer:9.1f}s{peer / own:7.1f}x")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+// 01 Start here
+// The three most central people in each of the eight leading communities.
+MATCH (p:Person:Newsgraph) WHERE p.pagerank IS NOT NULL
+WITH p ORDER BY p.pagerank DESC
+WITH p.store AS store, p.community AS community, sum(p.pagerank) AS weight, collect(p)[..3] AS leading
+ORDER BY weight DESC LIMIT 8
+UNWIND leading AS p
+RETURN p LIMIT 24
+
+// 02 Find by any alias
+// Takes $name. Ignores case and accents, and forgives a slip in each word.
+WITH reduce(text = toLower($name), mark IN split('+-&|!(){}[]^"~*?:\\/.,\'', '') | replace(text, mark, ' ')) AS plain
+WITH [word IN split(plain, ' ') WHERE word <> '' | '+(' + word + ' ' + word + '~1)'] AS terms
+WHERE size(terms) > 0
+CALL db.index.fulltext.queryNodes('newsgraph_names', reduce(all = '', term IN terms | all + ' ' + term))
+YIELD node
+WHERE node:Person OR node:Organization OR node:Place
+RETURN node.name AS name, node.id AS id, node.articles AS articles, node.aliases AS aliases
+ORDER BY $name IN aliases DESC, articles DESC LIMIT 20
+
+// 03 A person's circle
+// Takes $name. The ties that are both frequent and exclusive.
+MATCH (p:Person) WHERE $name IN p.aliases + [p.name, p.id]
+WITH p ORDER BY p.articles DESC LIMIT 1
+OPTIONAL MATCH (p)-[tie:CO_OCCURS_WITH]-(other)
+RETURN p, tie, other ORDER BY tie.npmi * log(1 + tie.count) DESC LIMIT 12
+
+// 04 The path between two
+// Takes $name and $other. The three strongest of the shortest paths.
+MATCH (a:Person) WHERE $name IN a.aliases + [a.name, a.id]
+WITH a ORDER BY a.articles DESC LIMIT 1
+MATCH (b:Person {store: a.store}) WHERE $other IN b.aliases + [b.name, b.id] AND b <> a
+WITH a, b ORDER BY b.articles DESC LIMIT 1
+MATCH path = allShortestPaths((a)-[:CO_OCCURS_WITH*..8]-(b))
+WITH path LIMIT 1000
+RETURN path ORDER BY reduce(strength = 1.0, tie IN relationships(path) | strength * tie.npmi) DESC LIMIT 3
+
+// 05 Articles behind an edge
+// Takes $name and $other, and needs a sync with --articles.
+MATCH (a:Person) WHERE $name IN a.aliases + [a.name, a.id]
+WITH a ORDER BY a.articles DESC LIMIT 1
+MATCH (b:Person {store: a.store}) WHERE $other IN b.aliases + [b.name, b.id]
+WITH a, b ORDER BY b.articles DESC LIMIT 1
+MATCH (a)<-[:MENTIONS]-(article:Article)-[:MENTIONS]->(b)
+RETURN toString(date(article.published)) AS published, article.outlet AS outlet, article.title AS title,
+       article.url AS url
+ORDER BY published IS NULL, published DESC LIMIT 200
+
+// 06 Spellings of a person
+// Takes $name. Each spelling, with its best match among the others and the reason.
+MATCH (p:Person) WHERE $name IN p.aliases + [p.name, p.id]
+WITH p ORDER BY p.articles DESC LIMIT 1
+MATCH (spelling:Name)-[:NAME_OF]->(p)
+OPTIONAL MATCH (spelling)-[match:MATCHES {merged: true}]-(other:Name)
+WITH spelling, match, other ORDER BY match.probability DESC, other.articles DESC
+WITH spelling, collect(match)[0] AS match, collect(other)[0] AS other
+RETURN spelling.text AS spelling, spelling.articles AS articles, other.text AS matched,
+       round(match.probability, 3) AS probability, match.reason AS reason
+ORDER BY articles DESC LIMIT 100
+
+// 07 Why two names are one
+// Takes $name and $other, as printed. The comparisons that lead from one to the other.
+MATCH (a:Name {text: $name}), (b:Name {text: $other}) WHERE a <> b
+MATCH path = shortestPath((a)-[:MATCHES*..4]-(b))
+WITH a, b, path ORDER BY a.articles + b.articles DESC LIMIT 3
+UNWIND relationships(path) AS match
+RETURN EXISTS { (a)-[:NAME_OF]->()<-[:NAME_OF]-(b) } AS same,
+       startNode(match).text AS name, endNode(match).text AS compared,
+       round(match.probability, 3) AS probability, match.reason AS reason, match.evidence AS evidence
+LIMIT 12
+
+// 08 Look-alikes kept apart
+// The best known first.
+MATCH (p)<-[:NAME_OF]-(a:Name)-[match:MATCHES {merged: false}]->(b:Name)-[:NAME_OF]->(q)
+RETURN a.text AS name, p.articles AS articles, b.text AS other, q.articles AS other_articles,
+       round(match.probability, 3) AS probability, match.reason AS reason
+ORDER BY articles * other_articles DESC LIMIT 50
+
+// 09 Communities
+// The largest first, with their most central people.
+MATCH (p:Person:Newsgraph) WHERE p.community IS NOT NULL
+WITH p ORDER BY p.pagerank DESC
+WITH p.store AS store, p.community AS community, count(*) AS people, collect(p.name)[..6] AS leading
+RETURN community, people, leading ORDER BY people DESC LIMIT 30
+
+// 10 Who is new
+// First seen in the 120 days before the newest article.
+MATCH (p:Person:Newsgraph) WITH max(p.last_seen) - duration({days: 120}) AS since
+MATCH (p:Person:Newsgraph) WHERE p.first_seen > since
+RETURN p.name AS name, toString(p.first_seen) AS first_seen, p.articles AS articles
+ORDER BY articles DESC LIMIT 30
+
+// 11 New ties in a year
+// Takes $name and $year, and needs a sync with --articles. Tied in that year but not in the one
+// before, where each year is counted and tested on its own articles.
+MATCH (p:Person) WHERE $name IN p.aliases + [p.name, p.id]
+WITH p ORDER BY p.articles DESC LIMIT 1
+MATCH (p)-[:IN_YEAR]->(:Year {year: $year})-[tie:TIED_WITH]-(:Year)<-[:IN_YEAR]-(other)
+WHERE NOT EXISTS { (p)-[:IN_YEAR]->(:Year {year: $year - 1})-[:TIED_WITH]-(:Year)<-[:IN_YEAR]-(other) }
+MATCH (p)<-[:MENTIONS]-(article:Article)-[:MENTIONS]->(other) WHERE article.published.year = $year
+WITH other, tie, article ORDER BY article.published
+RETURN other.name AS name, tie.count AS count, round(tie.npmi, 2) AS npmi,
+       collect(article.title + coalesce(' ' + article.url, ''))[..3] AS first_articles
+ORDER BY count DESC, name LIMIT 200
+
+// 12 Who covers a person
+// Takes $name, and needs a sync with --articles.
+MATCH (p:Person) WHERE $name IN p.aliases + [p.name, p.id]
+WITH p ORDER BY p.articles DESC LIMIT 1
+MATCH (p)<-[:MENTIONS]-(:Article)-[:PUBLISHED_BY]->(outlet:Outlet)
+WITH outlet, count(*) AS articles
+RETURN outlet.name AS outlet, articles, round(100.0 * articles / outlet.articles, 1) AS percent_of_outlet
+ORDER BY articles DESC LIMIT 30

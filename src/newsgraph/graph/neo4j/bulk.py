@@ -1,0 +1,29 @@
+"""Files for ``neo4j-admin database import``, the quickest way to fill a new database."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import polars as pl
+
+from newsgraph.graph.neo4j.model import Graph, properties
+
+_SEPARATOR = "\x1f"  # the usual semicolon may be part of a name
+_IDENTIFIERS = {"key": "key:ID", "source": ":START_ID", "target": ":END_ID"}
+
+
+def write_import_files(graph: Graph, folder: Path) -> list[str]:
+    """Write a compressed CSV file for each label and type; returns the arguments for ``neo4j-admin``."""
+    folder.mkdir(parents=True, exist_ok=True)
+    arguments = ["database", "import", "full", "neo4j", "--array-delimiter=U+001F", "--multiline-fields=true"]
+    for option, tables in (("--nodes=Newsgraph:", graph.nodes), ("--relationships=", graph.relationships)):
+        for name, rows in tables.items():
+            if rows.height:
+                path = folder.absolute() / f"newsgraph-{name.lower()}.csv.gz"
+                header = _IDENTIFIERS | {
+                    column: f"{column}:{kind}" for column, kind in properties(rows).items()
+                }
+                flat = rows.with_columns(pl.col(pl.List(pl.String)).list.join(_SEPARATOR))
+                flat.rename(header, strict=False).write_csv(path, compression="gzip")
+                arguments.append(f"{option}{name}={path}")
+    return arguments

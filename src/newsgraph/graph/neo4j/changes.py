@@ -1,0 +1,119 @@
+"""Finding what differs between the store and its mirror, and sending that.
+
+Nothing about the mirror is remembered on our side. Each node and relationship there carries a digest of
+its content, so a sync that is repeated, was interrupted, or meets a wiped database just sees what is missing.
+"""
+
+from __future__ import annotations
+
+import polars as pl
+
+from newsgraph.graph.neo4j.connection import Writer
+from newsgraph.graph.neo4j.model import DIGEST, LABELS, TYPES, Graph, properties
+
+BATCH = 5_000
+"""Rows to a transaction; small enough for the memory limit of a free hosted server."""
+
+_OURS = "|".join(TYPES)
+
+
+def send_changes(writer: Writer, graph: Graph) -> tuple[int, int, int, int]:
+    """Returns the numbers of nodes written and removed, then those of relationships."""
+    present = _present_nodes(writer)
+    wanted = pl.concat(nodes.select("key") for nodes in graph.nodes.values())
+    written = 0
+    for label, nodes in graph.nodes.items():
+        changed = nodes.join(present, on=["key", DIGEST], how="anti", maintain_order="left")
+        known = pl.col("key").is_in(present["key"].implode())
+        values = _values(changed, 1)
+        _write(writer, changed.filter(~known), f"CREATE (n:Newsgraph:{label} {{key: row[0], {values}}})")
+        others = ":".join(other for other in (*LABELS, "Retired") if other != label)
+        update = f"MATCH (n:Newsgraph {{key: row[0]}}) REMOVE n:{others} SET n:{label}, n += {{{values}}}"
+        _write(writer, changed.filter(known), update)
+        written += changed.height
+    relationships = _send_relationships(writer, graph, present)
+    gone = present.join(wanted, on="key", how="anti")
+    # A node that somebody has linked to their own data is set aside, not deleted along with their links.
+    _write(
+        writer,
+        gone.select("key"),
+        f"MATCH (n:Newsgraph {{key: row[0]}}) REMOVE n:{':'.join(LABELS)}, n.{DIGEST} SET n:Retired "
+        "WITH n WHERE NOT EXISTS { (n)--() } DELETE n",
+    )
+    return written, gone[DIGEST].count(), *relationships
+
+
+def _send_relationships(writer: Writer, graph: Graph, nodes: pl.DataFrame) -> tuple[int, int]:
+    """Compare one by one only the relationships of nodes whose sum of digests is off."""
+    sums = (
+        pl.concat(rows.select(pl.col("source").alias("key"), DIGEST) for rows in graph.relationships.values())
+        .group_by("key")
+        .agg(sum=pl.col(DIGEST).sum())
+    )
+    settled = nodes.join(sums, on=["key", "sum"], how="semi")
+    present = _present_relationships(
+        writer, nodes.filter(pl.col("sum") != 0).join(settled, on="key", how="anti")
+    )
+    ends = "MATCH (a:Newsgraph {key: row[0]}) MATCH (b:Newsgraph {key: row[1]})"
+    pair = ["source", "target"]
+    written = removed = 0
+    for type, rows in graph.relationships.items():
+        wanted = rows.join(settled, left_on="source", right_on="key", how="anti", maintain_order="left")
+        there = present.filter(pl.col("type") == type)
+        gone = there.join(wanted, on=pair, how="anti").select(pair)
+        changed = wanted.join(there, on=[*pair, DIGEST], how="anti", maintain_order="left")
+        new = changed.join(there, on=pair, how="anti", maintain_order="left")
+        altered = changed.join(there, on=pair, how="semi", maintain_order="left")
+        existing = f"{ends} MATCH (a)-[r:{type}]->(b) WHERE r.{DIGEST} IS NOT NULL"
+        _write(writer, gone, f"{existing} DELETE r")
+        _write(writer, altered, f"{existing} SET r += {{{_values(rows, 2)}}}")
+        _write(writer, new, f"{ends} CREATE (a)-[:{type} {{{_values(rows, 2)}}}]->(b)")
+        written += changed.height
+        removed += gone.height
+    return written, removed
+
+
+def _present_nodes(writer: Writer) -> pl.DataFrame:
+    """``key``, the digest, and the ``sum`` of the digests of the relationships that start at each node."""
+    query = f"""
+        MATCH (n:Newsgraph) WHERE n.key > $after AND n.key < $end
+        WITH n ORDER BY n.key LIMIT {BATCH}
+        WITH n, reduce(total = 0, d IN [(n)-[r:{_OURS}]->() | r.{DIGEST}] | total + coalesce(d, 0)) AS total
+        RETURN collect([n.key, n.{DIGEST}, total])
+    """
+    schema = {"key": pl.String, DIGEST: pl.Int64, "sum": pl.Int64}
+    parts, after = [pl.DataFrame(schema=schema)], f"{writer.store}:"
+    while rows := writer.session.run(query, after=after, end=f"{writer.store};").single(strict=True)[0]:
+        parts.append(pl.DataFrame(rows, schema=schema, orient="row"))
+        after = max(row[0] for row in rows)
+    return pl.concat(parts)
+
+
+def _present_relationships(writer: Writer, sources: pl.DataFrame) -> pl.DataFrame:
+    query = f"""
+        UNWIND $keys AS key
+        MATCH (:Newsgraph {{key: key}})-[r:{_OURS}]->(b:Newsgraph {{store: $store}})
+        WHERE r.{DIGEST} IS NOT NULL
+        RETURN collect([type(r), key, b.key, r.{DIGEST}])
+    """
+    schema = {"type": pl.String, "source": pl.String, "target": pl.String, DIGEST: pl.Int64}
+    parts = [pl.DataFrame(schema=schema)]
+    for batch in sources.iter_slices(BATCH // 10):
+        rows = writer.session.run(query, keys=batch["key"].to_list(), store=writer.store).single(strict=True)[
+            0
+        ]
+        parts.append(pl.DataFrame(rows, schema=schema, orient="row"))
+    return pl.concat(parts)
+
+
+def _values(rows: pl.DataFrame, first: int) -> str:
+    """The inside of a Cypher map that takes each property from its place in ``row``."""
+    return ", ".join(
+        f"{name}: {kind}(row[{place}])" if kind in ("date", "datetime") else f"{name}: row[{place}]"
+        for place, (name, kind) in enumerate(properties(rows).items(), first)
+    )
+
+
+def _write(writer: Writer, rows: pl.DataFrame, query: str) -> None:
+    for batch in rows.iter_slices(BATCH):
+        writer.write(f"UNWIND $rows AS row {query}", rows=batch.rows())

@@ -1,0 +1,1 @@
+"""One HTML file for exploring a graph, with no server and no network."""
