@@ -5,13 +5,46 @@ Start with :func:`open`. The other names here work on plain data, with no store.
 
 from __future__ import annotations
 
+import importlib
 import os
+from typing import TYPE_CHECKING, Any
 
 from newsgraph.api import Newsgraph
 from newsgraph.errors import NewsgraphError
 
+if TYPE_CHECKING:
+    from newsgraph.graph.plain import cooccurrence_edges, neighbour_overlap, node_measures, to_networkx
+    from newsgraph.matching.compare import compare
+
 __version__ = "0.1.0"
-__all__ = ["Newsgraph", "NewsgraphError", "open"]
+__all__ = [
+    "Newsgraph",
+    "NewsgraphError",
+    "compare",
+    "cooccurrence_edges",
+    "neighbour_overlap",
+    "node_measures",
+    "open",
+    "to_networkx",
+]
+
+_HOMES = {
+    **dict.fromkeys(
+        ["cooccurrence_edges", "neighbour_overlap", "node_measures", "to_networkx"], "graph.plain"
+    ),
+    "compare": "matching.compare",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that ``import newsgraph`` and every command start quickly."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'newsgraph' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"newsgraph.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def open(

@@ -18,7 +18,7 @@ S = TypeVar("S", bound=msgspec.Struct)
 
 def load_settings(kind: type[S], table: str, path: str | os.PathLike[str] | None, /, **given: Any) -> S:
     """Validate one table of a settings file. Each keyword that is not None outranks the file."""
-    values = _read(Path(path)).get(table, {}) if path is not None else {}
+    values = read_settings(Path(path)).get(table, {}) if path is not None else {}
     values |= {name: value for name, value in given.items() if value is not None}
     if unknown := sorted(values.keys() - set(kind.__struct_fields__)):
         known = ", ".join(sorted(kind.__struct_fields__))
@@ -29,7 +29,8 @@ def load_settings(kind: type[S], table: str, path: str | os.PathLike[str] | None
         raise NewsgraphError(f"Bad {table} setting: {str(error).replace('$.', '')}") from None
 
 
-def _read(path: Path) -> dict[str, dict[str, Any]]:
+def read_settings(path: Path) -> dict[str, dict[str, Any]]:
+    """The tables of a settings file, unvalidated."""
     try:
         tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError, RecursionError) as error:

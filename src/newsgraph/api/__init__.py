@@ -3,14 +3,13 @@
 Methods import their machinery when called, so that a command pays only for what it uses.
 """
 
-from newsgraph.api.building import Building
+from newsgraph.api.evaluating import Evaluating
 from newsgraph.api.feeds import Feeds
 from newsgraph.api.importing import Importing
-from newsgraph.api.linking import Linking
 from newsgraph.api.research import Research
 from newsgraph.api.verdicts import Verdicts
 from newsgraph.api.viewing import Viewing
 
 
-class Newsgraph(Importing, Feeds, Building, Verdicts, Research, Viewing, Linking):
+class Newsgraph(Importing, Feeds, Verdicts, Research, Viewing, Evaluating):
     """An open store. Every command of the command line that uses a store is a method here."""

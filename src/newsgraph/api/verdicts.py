@@ -2,8 +2,111 @@
 
 from __future__ import annotations
 
-from newsgraph.api.base import Base
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
+
+from newsgraph.api.building import Building
+from newsgraph.errors import NewsgraphError
+from newsgraph.store import results, verdicts
+from newsgraph.store.verdicts import Verdict
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from newsgraph.matching.news.explain import Explanation
+    from newsgraph.matching.news.rulings import Named, Signature
+    from newsgraph.tables import TableSource
+
+T = TypeVar("T")
 
 
-class Verdicts(Base):
-    pass
+class VerdictOptions(TypedDict, total=False):
+    author: str | None
+    """By default the login name."""
+    note: str | None
+    rebuild: bool
+    """Build again at once, with the last settings (the default). Turn it off for all but the last of many."""
+
+
+class Verdicts(Building):
+    """Entities are given by id or by any alias. A verdict is obeyed by every later build."""
+
+    def explain(self, a: str, b: str) -> Explanation:
+        """Why two names were merged, kept apart or joined by an edge: each piece of evidence and its weight."""
+        from newsgraph.matching.news.explain import explain
+
+        return explain(self._store, a, b)
+
+    def review(self, limit: int = 100) -> pl.DataFrame:
+        """The doubtful pairs with snippets, most consequential first. Fill in ``same`` for :meth:`apply_review`."""
+        from newsgraph.matching.news.review import doubtful_pairs
+
+        return doubtful_pairs(self._store, limit)
+
+    def apply_review(self, sheet: TableSource, **options: Unpack[VerdictOptions]) -> list[Verdict]:
+        """Record a merge or a split for each row with yes or no under ``same``."""
+        from newsgraph.matching.news.review import apply_answers
+
+        made = apply_answers(self._store, sheet, _signature(options))
+        return self._obeyed(made, options) if made else made
+
+    def merge(self, a: str, b: str, **options: Unpack[VerdictOptions]) -> Verdict:
+        """Make two entities one, with all their variants, even if their names conflict."""
+        from newsgraph.matching.news.rulings import merge
+
+        return self._obeyed(merge(self._store, self._named(a), self._named(b), _signature(options)), options)
+
+    def split(
+        self, a: str, b: str | None = None, *, articles: Iterable[str] = (), **options: Unpack[VerdictOptions]
+    ) -> Verdict:
+        """Keep two names apart, take one name out of its entity, or take some ``articles`` out of it."""
+        from newsgraph.matching.news.rulings import split, split_articles
+
+        ids = [articles] if isinstance(articles, str) else list(articles)
+        if ids and b is not None:
+            raise NewsgraphError("Split by a second name or by articles, not by both.")
+        if ids:
+            return self._obeyed(
+                split_articles(self._store, self._named(a), ids, _signature(options)), options
+            )
+        other = None if b is None else self._named(b)
+        return self._obeyed(split(self._store, self._named(a), other, _signature(options)), options)
+
+    def rename(self, entity: str, name: str, **options: Unpack[VerdictOptions]) -> Verdict:
+        """Choose the name that an entity is shown by."""
+        from newsgraph.matching.news.rulings import rename
+
+        return self._obeyed(rename(self._store, self._named(entity), name, _signature(options)), options)
+
+    def ignore(self, entity: str, **options: Unpack[VerdictOptions]) -> Verdict:
+        """Leave an entity out of the results. Its mentions stay, unresolved."""
+        from newsgraph.matching.news.rulings import ignore
+
+        return self._obeyed(ignore(self._store, self._named(entity), _signature(options)), options)
+
+    def undo(self, number: int | None = None, *, rebuild: bool = True) -> Verdict:
+        """Withdraw a verdict, by default the latest in force. It stays in the history."""
+        return self._obeyed(verdicts.undo(self._store, number), {"rebuild": rebuild})
+
+    def verdicts(self) -> pl.DataFrame:
+        """Every verdict ever made, with its author and time; ``retired`` says when one stopped applying."""
+        return verdicts.history(self._store)
+
+    def _named(self, text: str) -> Named:
+        from newsgraph.matching.news.rulings import identify
+
+        results.require_build(self._store)
+        return identify(self._store, text)
+
+    def _obeyed(self, made: T, options: VerdictOptions) -> T:
+        if options.get("rebuild", True) and (last := results.last_build(self._store)):
+            self.build(**last.settings)
+        return made
+
+
+def _signature(options: VerdictOptions) -> Signature:
+    from newsgraph.matching.news.rulings import Signature
+
+    if unknown := options.keys() - VerdictOptions.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    return Signature(options.get("author"), options.get("note"))

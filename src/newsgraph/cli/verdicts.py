@@ -1,5 +1,165 @@
 """Explanations, review and verdicts."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+import newsgraph
+from newsgraph.cli.options import StorePath
+from newsgraph.cli.printing import harmless, print_frame
+from newsgraph.store.verdicts import Verdict
+
 app = typer.Typer()
+
+Name = Annotated[str, typer.Argument(help="An alias or an id.")]
+Author = Annotated[str | None, typer.Option(help="Who decided. [default: your login name]")]
+Note = Annotated[str | None, typer.Option(help="Why.")]
+Rebuild = Annotated[bool, typer.Option(help="Build again at once; otherwise the next build obeys.")]
+
+
+@app.command()
+def explain(a: Name, b: Name, store: StorePath = None) -> None:
+    """Say why two names were merged, kept apart or joined by an edge."""
+    with newsgraph.open(store, readonly=True) as news:
+        found = news.explain(a, b)
+    print(*map(harmless, found.summary), sep="\n")
+    for step in found.steps:
+        print("\n" + harmless(f"{step.name_a} and {step.name_b}: {step.probability:.3f}, {step.reason}"))
+        if len(step.evidence):
+            print_frame(step.evidence)
+    print()
+    for name, article, sentence in found.examples.iter_rows():
+        print(harmless(f"{name} [{article}]: {sentence}"))
+
+
+@app.command()
+def review(
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="SHEET", help="Write a sheet to fill in, instead of asking."),
+    ] = None,
+    apply: Annotated[
+        Path | None, typer.Option(metavar="SHEET", help="Take the answers in a filled-in sheet.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, help="How many pairs.")] = 100,
+    author: Author = None,
+    rebuild: Rebuild = True,
+    store: StorePath = None,
+) -> None:
+    """Decide on the doubtful pairs of names, the most consequential first."""
+    from newsgraph.tables import write_table
+
+    if output and apply:
+        raise typer.BadParameter("write a sheet or apply one, not both at once")
+    with newsgraph.open(store, readonly=bool(output), create=False) as news:
+        if output:
+            if output.exists():
+                raise newsgraph.NewsgraphError(f"{output} exists and may hold answers. Choose another name.")
+            write_table(pairs := news.review(limit), output)
+            print(
+                f"Wrote {len(pairs)} pairs. Put yes or no under `same`, then run `newsgraph review --apply {output}`."
+            )
+            return
+        made = news.apply_review(
+            apply or _ask(news.review(limit).rows(named=True)), author=author, rebuild=rebuild
+        )
+    for verdict in made:
+        _confirm(verdict)
+    print(f"Recorded {len(made)} verdicts.")
+
+
+@app.command()
+def merge(
+    a: Name,
+    b: Name,
+    author: Author = None,
+    note: Note = None,
+    rebuild: Rebuild = True,
+    store: StorePath = None,
+) -> None:
+    """Make two entities one."""
+    with newsgraph.open(store, create=False) as news:
+        _confirm(news.merge(a, b, author=author, note=note, rebuild=rebuild))
+
+
+@app.command()
+def split(
+    a: Name,
+    b: Annotated[
+        str | None, typer.Argument(help="The name to keep it from. [default: the rest of its entity]")
+    ] = None,
+    article: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="An article in which it is a namesake; repeatable.")
+    ] = None,
+    author: Author = None,
+    note: Note = None,
+    rebuild: Rebuild = True,
+    store: StorePath = None,
+) -> None:
+    """Keep two names apart, or tell namesakes apart by article."""
+    with newsgraph.open(store, create=False) as news:
+        _confirm(news.split(a, b, articles=article or (), author=author, note=note, rebuild=rebuild))
+
+
+@app.command()
+def rename(
+    entity: Name,
+    name: str,
+    author: Author = None,
+    note: Note = None,
+    rebuild: Rebuild = True,
+    store: StorePath = None,
+) -> None:
+    """Choose the name that an entity is shown by."""
+    with newsgraph.open(store, create=False) as news:
+        _confirm(news.rename(entity, name, author=author, note=note, rebuild=rebuild))
+
+
+@app.command()
+def ignore(
+    entity: Name, author: Author = None, note: Note = None, rebuild: Rebuild = True, store: StorePath = None
+) -> None:
+    """Leave an entity out of the results."""
+    with newsgraph.open(store, create=False) as news:
+        _confirm(news.ignore(entity, author=author, note=note, rebuild=rebuild))
+
+
+@app.command()
+def undo(
+    number: Annotated[
+        int | None, typer.Argument(help="From `export verdicts`. [default: the latest]")
+    ] = None,
+    rebuild: Rebuild = True,
+    store: StorePath = None,
+) -> None:
+    """Withdraw a verdict."""
+    with newsgraph.open(store, create=False) as news:
+        _confirm(news.undo(number, rebuild=rebuild), "Withdrew verdict")
+
+
+def _confirm(verdict: Verdict, what: str = "Verdict") -> None:
+    from newsgraph.matching.news.rulings import describe
+
+    print(harmless(f"{what} {verdict.number}: {describe(verdict)}."))
+
+
+def _ask(pairs: list[dict[str, object]]) -> list[dict[str, object]]:
+    """Ask until the reviewer quits. Ctrl-C and the end of input quit too, and keep the answers so far."""
+    answered: list[dict[str, object]] = [{"name_a": None, "name_b": None, "same": None}]
+    try:
+        for number, pair in enumerate(pairs, 1):
+            state = "merged" if pair["merged"] else "apart"
+            print(f"\n{number} of {len(pairs)}: now {state}, probability {pair['probability']:.2f}")
+            for side in "ab":
+                print(harmless(f"  {pair[f'name_{side}']}: {pair[f'snippet_{side}'] or ''}"))
+            while (
+                answer := input("The same? [y]es, [n]o, [s]kip, [q]uit: ").strip().lower()[:1]
+            ) not in "ynsq":
+                pass
+            if answer == "q":
+                break
+            answered.append(pair | {"same": answer if answer != "s" else None})
+    except (EOFError, KeyboardInterrupt):
+        print()
+    return answered

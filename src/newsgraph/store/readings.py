@@ -12,6 +12,7 @@ import polars as pl
 import xxhash
 from numpy.typing import NDArray
 
+from newsgraph.store import results
 from newsgraph.store.connection import Store
 
 MENTION = np.dtype(
@@ -42,7 +43,11 @@ WORD = np.dtype("<u2")
 
 def text_key(text: str) -> int:
     """A 63-bit hash that every process and release agrees on."""
-    return xxhash.xxh3_64_intdigest(text.encode()) >> 1
+    return digest(text.encode())
+
+
+def digest(content: bytes) -> int:
+    return xxhash.xxh3_64_intdigest(content) >> 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,9 +108,21 @@ def unpack(rows: Sequence[tuple[Any, ...]], column: int, layout: np.dtype[np.voi
     return pl.DataFrame({"article": articles} | {name: records[name].copy() for name in layout.names or ()})
 
 
+def unpack_chains(rows: Sequence[tuple[Any, ...]], column: int) -> pl.DataFrame:
+    """:func:`unpack` for chains, with the ``number`` by which mentions and appearances refer to each."""
+    return unpack(rows, column, CHAIN).with_columns(
+        number=pl.int_range(pl.len(), dtype=pl.UInt32).over("article")
+    )
+
+
 def load_mentions(store: Store, articles: Iterable[int] | None = None) -> pl.DataFrame:
     """``article`` and the columns of :data:`MENTION`, for the given article keys or all."""
-    return pl.concat(unpack(rows, 1, MENTION) for rows in scan(store, ["mentions"], articles))
+    mentions = pl.concat(unpack(rows, 1, MENTION) for rows in scan(store, ["mentions"], articles))
+    moved = results.load(store, "moved_mentions").cast({"chain": pl.UInt32, "moved_to": pl.UInt32})
+    if moved.is_empty():
+        return mentions
+    mentions = mentions.join(moved, on=["article", "chain", "name"], how="left", maintain_order="left")
+    return mentions.with_columns(chain=pl.coalesce("moved_to", "chain")).drop("moved_to")
 
 
 def load_names(store: Store, keys: Iterable[int] | None = None) -> pl.DataFrame:

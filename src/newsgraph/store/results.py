@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from newsgraph.errors import NewsgraphError
 from newsgraph.store.connection import NOW, Store
 
 if TYPE_CHECKING:
@@ -46,6 +47,12 @@ def last_build(store: Store) -> Build | None:
         fingerprint=fingerprint,
         statistics=json.loads(statistics),
     )
+
+
+def require_build(store: Store) -> Build:
+    if (build := last_build(store)) is None:
+        raise NewsgraphError(f"{store.path} has not been built yet. Run `newsgraph build` first.")
+    return build
 
 
 def record_build(

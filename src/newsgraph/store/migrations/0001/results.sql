@@ -62,6 +62,15 @@ CREATE TABLE appearances (
 ) WITHOUT ROWID;
 CREATE INDEX appearances_by_entity ON appearances (entity, counted, article);
 
+-- Mentions that a split took out of their chain, and the chain that they appear under instead.
+CREATE TABLE moved_mentions (
+    article INTEGER NOT NULL,
+    chain INTEGER NOT NULL,
+    name INTEGER NOT NULL,
+    moved_to INTEGER NOT NULL,
+    PRIMARY KEY (article, chain, name)
+) WITHOUT ROWID;
+
 -- Whom each name means at present, so that new articles are resolved without a full build.
 CREATE TABLE shortcuts (
     reference INTEGER PRIMARY KEY,

@@ -1,0 +1,33 @@
+"""Measuring how well the store's names were resolved."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from newsgraph.api.base import Base
+from newsgraph.model import parse_types
+
+if TYPE_CHECKING:
+    from newsgraph.eval.fusion_paper import Experiment
+    from newsgraph.eval.resolution import EntityReport, PairReport
+    from newsgraph.tables import TableSource
+
+
+class Evaluating(Base):
+    def eval_pairs(self, pairs: TableSource) -> PairReport:
+        """Score the last build against a table of ``name_a, name_b, same``."""
+        from newsgraph.eval.resolution import evaluate_pairs
+
+        return evaluate_pairs(self._store, pairs)
+
+    def eval_entities(self, labelled: TableSource, type: str = "person") -> EntityReport:
+        """Score the last build against the imported articles' ``mentions`` that have an ``entity``."""
+        from newsgraph.eval.resolution import evaluate_entities
+
+        return evaluate_entities(self._store, labelled, parse_types(type))
+
+    def eval_paper(self, pairs: TableSource) -> Experiment:
+        """Rerun the fusion paper's Table 1 on this corpus, beside the default method. Nothing is written."""
+        from newsgraph.eval.fusion_paper import run_experiment
+
+        return run_experiment(self._store, pairs)

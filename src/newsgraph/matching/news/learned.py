@@ -1,0 +1,102 @@
+"""The default method: candidates from names and the graph, a learned fusion, and clusters without conflicts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from newsgraph.matching.news import fusion, namesakes, short_names
+from newsgraph.matching.news.candidates import SOURCES, candidate_pairs
+from newsgraph.matching.news.constraints import Constraints, carve, constraints
+from newsgraph.matching.news.contexts import Contexts
+from newsgraph.matching.news.corpus import Corpus
+from newsgraph.matching.news.evidence import Evidence
+from newsgraph.matching.news.references import Numbers, Resolution, group_chains
+from newsgraph.matching.news.settings import BuildSettings
+from newsgraph.store.verdicts import Verdict
+
+RECORDED = 0.1
+"""Pairs from this probability up are kept in the store, for `explain` and `review`."""
+
+
+def gather(corpus: Corpus, settings: BuildSettings, verdicts: Sequence[Verdict] = ()) -> Evidence:
+    """Group the chains into references, namesakes apart, ready to be compared."""
+    contexts = Contexts(corpus)
+    senses = (
+        namesakes.senses(corpus, contexts) if settings.namesakes else np.zeros(len(corpus.chains), np.int64)
+    )
+    return Evidence(group_chains(corpus, carve(corpus, senses, verdicts)), contexts, settings)
+
+
+class Scored(NamedTuple):
+    """All that does not depend on the threshold."""
+
+    evidence: Evidence
+    ruled: Constraints
+    candidates: pl.DataFrame
+    pairs: pl.DataFrame
+    """The candidates that do not conflict, with their features and ``probability``."""
+
+
+def resolve(corpus: Corpus, settings: BuildSettings, verdicts: Sequence[Verdict]) -> Resolution:
+    return settle(score(corpus, settings, verdicts), settings.threshold)
+
+
+def score(corpus: Corpus, settings: BuildSettings, verdicts: Sequence[Verdict] = ()) -> Scored:
+    evidence = gather(corpus, settings, verdicts)
+    references = evidence.references
+    ruled = constraints(references, verdicts)
+    candidates = candidate_pairs(references, evidence.network)
+    pairs = evidence.weigh(candidates.drop(SOURCES))
+    probability = fusion.probabilities(pairs, references, ruled if settings.refit else None)
+    return Scored(evidence, ruled, candidates, pairs.with_columns(probability=probability))
+
+
+def settle(scored: Scored, threshold: float) -> Resolution:
+    evidence, ruled, candidates, pairs = scored
+    references = evidence.references
+    clusters = ruled.cluster(len(references), pairs, threshold, lambda a, b: bool(evidence.conflict(a, b)))
+    rivals = _rivals(evidence, pairs, clusters, threshold).filter(~pl.col("reference").is_in(ruled.pinned))
+    labels = short_names.resolve_ambiguous(references, evidence.contexts, clusters[references.of], rivals)
+    labels = short_names.resolve_bare(references, evidence.contexts, labels, ruled.pinned)
+
+    merged = pl.Series(clusters[pairs["a"].to_numpy()] == clusters[pairs["b"].to_numpy()])
+    likely = pl.col("probability") >= threshold
+    reason = (
+        pl.when(merged & likely).then(pl.lit("name and context agree"))
+        .when(merged).then(pl.lit("joined through other variants"))
+        .when(likely).then(pl.lit("at odds with another variant"))
+        .otherwise(pl.lit("too little evidence"))
+    )  # fmt: skip
+    features = pl.exclude("a", "b", "probability").fill_nan(None).round(4)
+    recorded = pairs.select(
+        "a", "b", pl.col("probability").round(4), reason=reason, evidence=pl.struct(features)
+    )
+    statistics = evidence.network.statistics | {"candidates": len(candidates)}
+    return Resolution(
+        references,
+        clusters,
+        labels,
+        recorded.filter(merged | (pl.col("probability") >= RECORDED)),
+        statistics,
+    )
+
+
+def _rivals(evidence: Evidence, pairs: pl.DataFrame, clusters: Numbers, threshold: float) -> pl.DataFrame:
+    """``reference, label`` for each name that is short for two conflicting ones, and their clusters."""
+    table = evidence.references.table
+    likely = pairs.filter(pl.col("probability") >= min(threshold, 0.5))
+    both_ways = pl.concat([likely.select(reference="a", other="b"), likely.select(reference="b", other="a")])
+    lengths = table["folded"].str.len_chars().to_numpy()
+    reference, other = both_ways["reference"].to_numpy(), both_ways["other"].to_numpy()
+    sizes = table["articles"].to_numpy()
+    fits = both_ways.with_columns(label=clusters[other], size=sizes[other]).filter(
+        (lengths[reference] < lengths[other]) & (sizes[reference] <= 3 * sizes[other])
+    )
+    options = fits.sort("size", "other").unique(["reference", "label"], keep="last", maintain_order=True)
+    contested = options.group_by("reference").agg("other").filter(pl.col("other").list.len() > 1)
+    torn = [reference for reference, others in contested.iter_rows() if evidence.conflict(*others[-2:])]
+    return options.filter(pl.col("reference").is_in(torn)).select("reference", "label")

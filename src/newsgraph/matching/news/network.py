@@ -1,0 +1,96 @@
+"""The fusion paper's two networks over references, and its six measures of a pair."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from newsgraph.graph import neighbourhoods
+from newsgraph.graph.counts import article_units, incidence
+from newsgraph.graph.significance import EdgeFilter, Edges, significant_edges
+from newsgraph.matching import similarity
+from newsgraph.matching.news.corpus import Corpus
+from newsgraph.matching.news.references import Numbers
+
+Floats = NDArray[np.float64]
+
+STRING_MEASURES = {
+    "levenshtein": similarity.levenshtein,
+    "jaro_winkler": similarity.jaro_winkler,
+    "qgram": similarity.qgram,
+}
+MEASURES = ("coreference", "levenshtein", "jaro_winkler", "qgram", "jaccard", "adar")
+"""Cheapest first."""
+
+
+class Network:
+    """Which references occur together significantly, and which were chained within an article.
+
+    Args:
+        spellings: Each reference as the string measures see it, without titles.
+        forms: ``chain, reference, counted`` for each string of each chain.
+    """
+
+    def __init__(
+        self, corpus: Corpus, spellings: pl.Series, forms: pl.DataFrame, edge_filter: EdgeFilter
+    ) -> None:
+        self.size = len(spellings)
+        self._spellings = np.array(spellings.to_list(), object)
+        self._forms = forms.select("chain", "reference").unique()
+        counted = forms.filter("counted")
+        articles = corpus.chains["article"].to_numpy()[counted["chain"].to_numpy()]
+        self.edges = filtered_graph(
+            corpus, articles, counted["reference"].to_numpy(), self.size, edge_filter
+        )[0]
+        self.graph = neighbourhoods.adjacency(self.edges.table, self.size)
+
+    @cached_property
+    def chained(self) -> pl.DataFrame:
+        """The coreference network: ``a < b``, and the number of ``chains`` that hold both."""
+        return (
+            self._forms.join(self._forms, on="chain")
+            .filter(pl.col("reference") < pl.col("reference_right"))
+            .group_by(a=pl.col("reference").cast(pl.Int64), b=pl.col("reference_right").cast(pl.Int64))
+            .agg(chains=pl.len())
+            .sort("a", "b")
+        )
+
+    @property
+    def statistics(self) -> dict[str, int]:
+        return {
+            "references": self.size,
+            "reference_pairs": self.edges.pairs,
+            "reference_pairs_past_floor": self.edges.past_floor,
+            "reference_edges": len(self.edges.table),
+        }
+
+    def coreference_degrees(self) -> Numbers:
+        return np.bincount(self.chained.select("a", "b").to_numpy().ravel(), minlength=self.size)
+
+    def times_chained(self, a: Numbers, b: Numbers) -> Numbers:
+        pairs = pl.DataFrame({"a": a, "b": b}).cast(pl.Int64)
+        found = pairs.join(self.chained, on=["a", "b"], how="left", maintain_order="left")
+        return found["chains"].fill_null(0).to_numpy()
+
+    def measure(self, name: str, a: Numbers, b: Numbers) -> Floats:
+        """One of :data:`MEASURES`, from 0 to 1, for pairs ``a < b``."""
+        if name == "coreference":
+            return (self.times_chained(a, b) > 0).astype(np.float64)
+        if name in STRING_MEASURES:
+            return np.asarray(
+                STRING_MEASURES[name](self._spellings[a].tolist(), self._spellings[b].tolist()), np.float64
+            )
+        return (neighbourhoods.jaccard if name == "jaccard" else neighbourhoods.adar)(self.graph, a, b)
+
+
+def filtered_graph(
+    corpus: Corpus, articles: Numbers, items: Numbers, n: int, edge_filter: EdgeFilter
+) -> tuple[Edges, Numbers, int]:
+    """The significant edges among items seen in articles, each item's number of units, and the units in all."""
+    units = article_units(corpus.articles.with_row_index("article"), edge_filter.count)["unit"].to_numpy()
+    total = int(units.max(initial=-1)) + 1
+    matrix = incidence(units[articles], items, (total, n))
+    return significant_edges(matrix, edge_filter), np.bincount(matrix.indices, minlength=n), total

@@ -1,0 +1,165 @@
+"""Chains whose name does not say enough: a bare "Clinton", or a "George Bush" that fits father and son."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from newsgraph import names
+from newsgraph.matching.news.contexts import Contexts, cosines
+from newsgraph.matching.news.references import Numbers, References
+
+SURE = 0.9
+"""The share of the evidence that one person needs to be given a bare name."""
+QUARTER = 91
+LONG_AGO = 0.03
+"""What a use of the name counts for when it is over half a year away, or undated."""
+SHARPNESS = 40
+"""Each 1/40 of cosine between a chain's context and a person's multiplies the odds by e."""
+STRANGER = 0.04
+"""The cosine at which a context neither helps nor harms."""
+OPTIONS = 4
+
+
+def resolve_bare(
+    references: References, contexts: Contexts, labels: Numbers, pinned: Sequence[int]
+) -> Numbers:
+    """Give each bare name to the clearly dominant person of its moment, to a mononym, or to nobody (-1).
+
+    A person's claim is how often they went by that word at about that time, times the fit of the context.
+    Where the article names several of the claimants in full, only they compete.
+    """
+    chains = _dated(references, labels)
+    is_bare = pl.col("partial") & ~pl.col("reference").is_in(list(pinned))
+    bare, full = chains.filter(is_bare), chains.filter(~is_bare)
+    uses = _uses(references, full).join(bare, on="folded", how="semi")
+
+    gap = (pl.col("quarter") - pl.col("quarter_right")).abs()
+    nearness = pl.when(gap == 0).then(1.0).when(gap <= 2).then(0.5 / gap).otherwise(LONG_AGO)
+    moments = bare.group_by("folded", "quarter").agg(alone=pl.col("story").n_unique())
+    claims = (
+        moments.join(
+            uses.group_by("folded", "label", "quarter").agg(uses=pl.col("story").n_unique()), on="folded"
+        )
+        .group_by("folded", "quarter", "label")
+        .agg(pl.col("alone").first(), claim=(pl.col("uses") * nearness).sum().round(6))
+    )
+    present = bare.select("chain", "article", "folded").join(
+        uses.select("article", "folded", "label").unique(), on=["article", "folded"]
+    )
+    moment = ["folded", "quarter"]
+    inside = present.join(bare.select("chain", "quarter", "tagged", "type"), on="chain").join(
+        claims, on=[*moment, "label"], nulls_equal=True
+    )
+    # With one claimant there, the coreference saw a reason not to chain them, unless their types differed.
+    inside = inside.filter((pl.len().over("chain") > 1) | (pl.col("tagged") != pl.col("type")))
+    strongest = claims.sort("claim", "label").group_by(moment).tail(OPTIONS)
+    outside = (
+        bare.select("chain", *moment)
+        .join(inside, on="chain", how="anti")
+        .join(strongest, on=moment, nulls_equal=True)
+    )
+    words = outside["folded"].unique()
+    commonness = pl.DataFrame(
+        {"folded": words, "commonness": pl.Series([_commonness(word) for word in words], dtype=pl.Float64)}
+    )
+    stranger = 0.05 + 2_000 * pl.col("commonness") + 0.02 * pl.col("alone")
+    options = pl.concat(
+        [
+            inside.select("chain", "label", "claim", stranger=0.0),
+            outside.join(commonness, on="folded").select("chain", "label", "claim", stranger=stranger),
+        ]
+    )
+    labels = labels.copy()
+    labels[bare["chain"].to_numpy()] = -1
+    chosen = _choose(_without_wrong_gender(options, chains), contexts, labels).filter(pl.col("share") >= SURE)
+    labels[chosen["chain"].to_numpy()] = chosen["label"].to_numpy()
+    mononyms = _mononyms(bare, uses, chosen)
+    labels[mononyms["chain"].to_numpy()] = mononyms["label"].to_numpy()
+    return labels
+
+
+def resolve_ambiguous(
+    references: References, contexts: Contexts, labels: Numbers, rivals: pl.DataFrame
+) -> Numbers:
+    """Share out the chains of references that fit several clusters (``reference, label``) by context."""
+    chains = _dated(references, labels)
+    ambiguous = chains.join(rivals, on="reference", how="semi")
+    rest = labels.copy()
+    rest[ambiguous["chain"].to_numpy()] = -1
+    sizes = np.bincount(rest[rest >= 0], minlength=len(references))
+    options = ambiguous.select("chain", "reference").join(rivals, on="reference")
+    options = options.with_columns(claim=sizes[options["label"].to_numpy()] ** 0.5, stranger=0.0)
+    chosen = _choose(options.filter(pl.col("claim") > 0), contexts, rest)
+    labels = labels.copy()
+    labels[chosen["chain"].to_numpy()] = chosen["label"].to_numpy()
+    return labels
+
+
+def _dated(references: References, labels: Numbers) -> pl.DataFrame:
+    articles = references.corpus.articles.select("story", quarter=pl.col("day") // QUARTER)
+    return references.chains.hstack(articles[references.chains["article"]]).with_columns(label=labels)
+
+
+def _uses(references: References, full: pl.DataFrame) -> pl.DataFrame:
+    """The single words that each chain answers to: its surname, and whatever else the article called it."""
+    people = full.filter(type=0).drop("folded")
+    texts = people["text"].unique()
+    surnames = pl.DataFrame(
+        {
+            "text": texts,
+            "folded": pl.Series([names.parse_person(text).surname for text in texts], dtype=pl.String),
+        }
+    )
+    called = references.corpus.forms.filter("partial").select("chain", "folded")
+    kept = ["folded", "label", "article", "story", "quarter"]
+    return pl.concat(
+        [people.join(surnames, on="text").select(kept), people.join(called, on="chain").select(kept)]
+    )
+
+
+def _without_wrong_gender(options: pl.DataFrame, chains: pl.DataFrame) -> pl.DataFrame:
+    usual = chains.filter(pl.col("gender") != 0).group_by("label").agg(usual=pl.col("gender").sign().mean())
+    return (
+        options.join(chains.select("chain", "gender"), on="chain")
+        .join(usual, on="label", how="left")
+        .filter((pl.col("gender") * pl.col("usual").fill_null(0)) > -1.2)
+    )
+
+
+def _choose(options: pl.DataFrame, contexts: Contexts, labels: Numbers) -> pl.DataFrame:
+    """For each ``chain`` the ``label`` with the best claim once context is weighed, and its ``share``."""
+    options = options.sort("chain", "label")
+    wanted, columns = np.unique(options["label"].to_numpy(), return_inverse=True)
+    people = contexts.of_groups(labels, wanted).joined()
+    fit = np.empty(len(options))
+    for start in range(0, len(options), 50_000):
+        batch = slice(start, start + 50_000)
+        rows, inverse = np.unique(options["chain"].to_numpy()[batch], return_inverse=True)
+        fit[batch] = cosines(contexts.of_chains(rows).joined(), inverse, people, columns[batch])
+    odds = pl.col("claim") * np.exp(SHARPNESS * (np.minimum(fit, 0.3) - STRANGER))
+    return (
+        options.with_columns(share=odds)
+        .with_columns(pl.col("share") / (pl.col("share").sum().over("chain") + pl.col("stranger")))
+        .sort("share", "label")
+        .unique("chain", keep="last")
+    )
+
+
+def _mononyms(bare: pl.DataFrame, uses: pl.DataFrame, chosen: pl.DataFrame) -> pl.DataFrame:
+    """The leftover chains of rare words that mostly stand alone: Beyoncé, not Smith or Maria."""
+    left = bare.join(chosen, on="chain", how="anti")
+    words = (
+        left.group_by("folded")
+        .agg(stories=pl.col("story").n_unique(), mentions=pl.col("mentions").sum())
+        .join(uses.group_by("folded").agg(claimed=pl.col("story").n_unique()), on="folded", how="left")
+        .filter(pl.col("stories") > 2 * pl.col("claimed").fill_null(0), pl.col("mentions") > 1)
+    )
+    rare = pl.Series([_commonness(word) < 1e-4 for word in words["folded"]], dtype=pl.Boolean)
+    return left.join(words.filter(rare), on="folded", how="semi")
+
+
+def _commonness(word: str) -> float:
+    return max(names.commonness(word, "given"), names.commonness(word, "surname"))
