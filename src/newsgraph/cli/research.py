@@ -248,6 +248,7 @@ def rising(
     newsgraph rising --days 7
     newsgraph rising --source "Fox*" --against-source "CNN*"
     """
+    notes: dict[str, Any]
     if (other := chosen.against(against, against_source)) is None:
         found, notes = chosen.slice.rising(days), {"days": days}
         title = f"Named more in the last {days} days than before"

@@ -52,4 +52,4 @@ def _overlap(graph: csr_array, weight: Floats, a: ArrayLike, b: ArrayLike) -> Fl
     shared = shared_columns(graph, a, b, weight)
     total = graph @ weight
     either = total[a] + total[b] - shared
-    return np.minimum(np.divide(shared, either, out=np.zeros(len(a)), where=either > 0), 1)
+    return np.asarray(np.divide(shared, either, out=np.zeros(len(a)), where=either > 0).clip(max=1))

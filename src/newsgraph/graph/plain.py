@@ -89,7 +89,8 @@ def _table(table: Any) -> pl.DataFrame:
 
 
 def _sparse(matrix: Any) -> tuple[pl.Series, csr_array]:
-    return pl.int_range(matrix.shape[1], eager=True), incidence(*matrix.nonzero(), shape=matrix.shape)
+    rows, columns = matrix.nonzero()
+    return pl.int_range(matrix.shape[1], eager=True), incidence(rows, columns, matrix.shape)
 
 
 def _named(documents: Iterable[Any]) -> tuple[pl.Series, csr_array]:
