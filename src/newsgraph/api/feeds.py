@@ -2,8 +2,198 @@
 
 from __future__ import annotations
 
+import os
+import time
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
 from newsgraph.api.base import Base
+from newsgraph.errors import NewsgraphError
+
+if TYPE_CHECKING:
+    import threading
+    from collections.abc import Iterable
+    from datetime import datetime
+
+    import polars as pl
+
+    from newsgraph.ingest.daemon.building import Builders
+    from newsgraph.ingest.daemon.loop import Summary
+    from newsgraph.ingest.feeds.subscriptions import Added
 
 
 class Feeds(Base):
-    pass
+    def add_feeds(self, urls: str | Iterable[str], *, check: bool = True) -> list[Added]:
+        """Subscribe to feeds or news sitemaps; a running daemon takes them up at once.
+
+        With ``check``, each address is fetched first: a site's page gives way to its feed, and is refused
+        if it has none. One that cannot be reached is added all the same. Each result has the ``url``, an
+        ``outcome`` ("added", "known" or "refused") and any ``problem``.
+        """
+        from newsgraph.ingest.feeds.subscriptions import subscribe
+
+        return subscribe(self._store, [(url, None) for url in _several(urls)], check=check)
+
+    def import_feeds(
+        self, path: str | os.PathLike[str] | None = None, *, starter: bool = False
+    ) -> list[Added]:
+        """Subscribe, without fetching, to the feeds in a file, to the starter list, or to both.
+
+        The file is OPML, a table with a ``url`` column, or text with an address on each line.
+        """
+        from newsgraph.ingest.feeds.lists import STARTER, read_list
+        from newsgraph.ingest.feeds.subscriptions import subscribe
+
+        if path is None and not starter:
+            raise NewsgraphError("Give a file of feeds, or ask for the starter list.")
+        listed = read_list(Path(path).expanduser()) if path is not None else []
+        return subscribe(self._store, listed + (read_list(STARTER) if starter else []), check=False)
+
+    def export_feeds(self, path: str | os.PathLike[str]) -> None:
+        """Write the subscriptions as OPML (``.opml``, ``.xml``) or as a table, without their secrets."""
+        from newsgraph.ingest.feeds.lists import write_opml
+        from newsgraph.tables import write_table
+
+        if Path(path).suffix.lower() in (".opml", ".xml"):
+            write_opml(self.feeds().select("url", "title").iter_rows(), Path(path))
+        else:
+            write_table(self.feeds(), path)
+
+    def remove_feeds(self, urls: str | Iterable[str]) -> list[str]:
+        """Unsubscribe; the articles stay. If an address is unknown, nothing is removed."""
+        from newsgraph.ingest.feeds.subscriptions import unsubscribe
+
+        return unsubscribe(self._store, _several(urls))
+
+    def feeds(self) -> pl.DataFrame:
+        """A row for each feed: its ``health``, its ``articles``, their share of ``full_text``, and more."""
+        from newsgraph.ingest.feeds.health import feed_health
+
+        return feed_health(self._store)
+
+    def coverage_gaps(self) -> pl.DataFrame:
+        """When news may have been missed. A null ``feed`` means all, and a null ``until`` means still."""
+        from newsgraph.ingest.feeds.health import coverage_gaps
+
+        return coverage_gaps(self._store, time.time())
+
+    def daemon_heartbeat(self) -> datetime | None:
+        """When a daemon was last known to be at work on this store. It says so every half minute."""
+        from newsgraph.ingest.feeds.health import moment
+        from newsgraph.store.feeds import heartbeat
+
+        return moment(heartbeat(self._store))
+
+    def text_origins(self) -> pl.DataFrame:
+        """Each fetched article's ``origin``, "page" or "feed", with the ``reason`` for the latter."""
+        from newsgraph.store.items import text_origins
+
+        return text_origins(self._store)
+
+    def retry_set_aside(self) -> int:
+        """Queue again the items that were set aside for breaking a worker; returns how many."""
+        from newsgraph.store.items import requeue_set_aside
+
+        return requeue_set_aside(self._store, time.time())
+
+    def run(
+        self,
+        *,
+        once: bool = False,
+        settings: str | os.PathLike[str] | None = None,
+        stop: threading.Event | None = None,
+        **given: Any,
+    ) -> Summary:
+        """Be the daemon, until SIGTERM, Ctrl-C or ``stop``. It logs to the ``newsgraph.daemon`` logger.
+
+        Args:
+            once: Poll every feed now, collect the articles, build and return.
+            settings: A TOML file with a ``[daemon]`` table, and a ``[build]`` table for the builds.
+            stop: Set it from another thread to end the run.
+            **given: Settings, which outrank the file: ``host_delay``, ``workers`` and the others in
+                docs/daemon.md.
+        """
+        import threading
+
+        from newsgraph.ingest.daemon.loop import run_daemon
+        from newsgraph.ingest.daemon.settings import DaemonSettings
+        from newsgraph.settings import load_settings
+
+        if self._store.readonly:
+            raise NewsgraphError(f"{self.path} was opened read-only.")
+        chosen = load_settings(DaemonSettings, "daemon", settings, **given)
+        return run_daemon(
+            self.path, chosen, self._builders(settings), once=once, stop=stop or threading.Event()
+        )
+
+    def backup(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Copy the store as of one commit, while the daemon runs. The copy is a store like any other."""
+        from newsgraph.store.upkeep import copy_into
+        from newsgraph.tables import replacing
+
+        target = Path(path).expanduser().resolve()
+        if str(target).removesuffix("-wal").removesuffix("-shm") == str(self.path.resolve()):
+            raise NewsgraphError("A backup cannot take the place of the store itself.")
+        if target.exists() and not overwrite:
+            raise NewsgraphError(f"{path} exists. Choose another name, or ask to overwrite it.")
+        if Path(f"{target}-wal").exists() and Path(f"{target}-wal").stat().st_size:
+            raise NewsgraphError(f"{path} is in use as a store. Choose another name.")
+        with replacing(target) as scratch:
+            scratch.touch(mode=self.path.stat().st_mode & 0o777)  # it holds the feeds' passwords too
+            copy_into(self._store, scratch)
+            with scratch.open("rb+") as written:
+                os.fsync(written.fileno())
+
+    def _builders(self, settings: str | os.PathLike[str] | None) -> Builders:
+        import msgspec
+
+        from newsgraph.ingest.daemon.building import Builders
+        from newsgraph.settings import read_settings
+        from newsgraph.store.results import last_build
+
+        wanted, differs = None, False
+        if settings is not None and "build" in read_settings(Path(settings)):
+            from newsgraph.matching.news.settings import build_settings
+
+            wanted, last = (
+                msgspec.json.decode(msgspec.json.encode(build_settings(settings))),
+                last_build(self._store),
+            )
+            differs = last is None or last.settings != wanted
+        return Builders(
+            update=partial(_update, self.path),
+            rebuild=partial(_rebuild, self.path, wanted),
+            sync=partial(_sync, self.path) if os.environ.get("NEO4J_URI") else None,
+            rebuild_first=differs,
+        )
+
+
+def _several(urls: str | Iterable[str]) -> list[str]:
+    return [urls] if isinstance(urls, str) else list(urls)
+
+
+# These three run in the daemon's other processes. They return nothing, so it need not import what they do.
+
+
+def _update(path: Path) -> None:
+    from newsgraph.api import Newsgraph
+
+    with Newsgraph(path, create=False) as news:
+        news.update()
+
+
+def _rebuild(path: Path, settings: dict[str, Any] | None) -> None:
+    from newsgraph.api import Newsgraph
+    from newsgraph.store.results import last_build
+
+    with Newsgraph(path, create=False) as news:
+        last = last_build(news._store)
+        news.build(**(settings or (last.settings if last else {})))
+
+
+def _sync(path: Path) -> None:
+    from newsgraph.api import Newsgraph
+
+    with Newsgraph(path, create=False) as news:
+        news.neo4j_sync()

@@ -12,7 +12,7 @@ from newsgraph.ingest.pages.body import article_blocks, is_content
 from newsgraph.ingest.pages.metadata import read_metadata
 from newsgraph.ingest.pages.walls import find_wall
 
-__all__ = ["Page", "extract", "fragment_text"]
+__all__ = ["Page", "extract", "fragment_text", "parse_html"]
 
 
 class Page(NamedTuple):
@@ -41,7 +41,7 @@ def extract(html: bytes, url: str | None = None, content_type: str | None = None
         url: Where it came from, to complete a relative canonical address.
         content_type: The HTTP header, which may name the character set.
     """
-    root = _parse(html_to_unicode(content_type, html)[1])
+    root = parse_html(html, content_type)
     if root is None:
         return None
     metadata = read_metadata(root, url)
@@ -60,6 +60,11 @@ def fragment_text(html: str) -> str:
         return ""
     blocks, _ = split_blocks(root)
     return "\n\n".join(b.text for b in blocks if b.region.furniture_depth == 0 and is_content(b))
+
+
+def parse_html(html: bytes, content_type: str | None = None) -> etree._Element | None:
+    """A page's tree, decoded as a browser would, or None if it is empty."""
+    return _parse(html_to_unicode(content_type, html)[1])
 
 
 def _parse(html: str) -> etree._Element | None:

@@ -148,6 +148,7 @@ def split_blocks(root: etree._Element) -> tuple[list[Block], list[Region]]:
             paragraph.pieces.append(text)
             if in_link:
                 paragraph.linked += len(text.strip())
+    region.end = len(blocks)
     return blocks, regions
 
 

@@ -35,7 +35,7 @@ _QUOTED = re.compile(r"“[^“”]*”|\"[^\"]*\"")
 
 
 def find_wall(title: str, text: str, blocks: list[Block], paid: bool) -> str | None:
-    """Name the wall, if there is one. News about cookies or paywalls is told apart by not addressing the reader."""
+    """Name the wall, if there is one. News about cookies differs in not addressing the reader."""
     if len(text) > 4 * _STUB_CHARACTERS:
         return None
     said = _QUOTED.sub("", f"{title}\n{text}").lower()

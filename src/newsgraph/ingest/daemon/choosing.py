@@ -1,0 +1,88 @@
+"""The page's text or the feed's. Pure; runs in the workers."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from newsgraph.ingest.daemon.identity import overlap
+from newsgraph.ingest.feeds import addresses
+from newsgraph.ingest.feeds.entries import Entry
+from newsgraph.ingest.pages import Page
+
+_SHORT = 400
+_GATEWAY = re.compile(
+    r"^(?:consent|guce|login|accounts?|auth|subscribe|myprivacy)\.|"
+    r"/(?:consent|cookies?|cookiewall|gdpr|log-?in|sign-?in|subscribe|paywall|register|404|not-?found)(?:[/.]|$)"
+)
+_SECTION = re.compile(r"(?:/[a-zA-Z]+(?:[-.][a-zA-Z]+)?){1,2}/?")
+
+
+class Choice(NamedTuple):
+    """What to store for an entry."""
+
+    title: str
+    text: str
+    url: str | None
+    reason: str | None
+    """Why the text is the feed's; None if it is the page's."""
+    landings: tuple[str, ...] = ()
+    """The page's other addresses."""
+
+
+def reason_not_to_fetch(entry: Entry) -> str | None:
+    if entry.link is None:
+        return "no link"
+    if addresses.is_aggregator(entry.link):
+        return "aggregator wrapper"
+    return "the link is to a front page" if addresses.is_front_page(entry.link) else None
+
+
+def from_feed(entry: Entry, reason: str) -> Choice:
+    wrapped = entry.link is not None and addresses.is_aggregator(entry.link)  # its text lists other headlines
+    return Choice(entry.title, "" if wrapped else entry.text, entry.link, reason)
+
+
+def choose(entry: Entry, page: Page | None, url: str) -> Choice:
+    """Take the page found at ``url`` unless it is something standing in for the entry's article."""
+    if page is None:
+        return from_feed(entry, "no text on the page")
+    if reason := page.wall or _mismatch(entry, page, url):
+        return from_feed(entry, reason)
+    canonical = addresses.resolve(page.canonical, url)
+    if (
+        canonical
+        and addresses.outlet(canonical) == addresses.outlet(url)
+        and not addresses.is_front_page(canonical)
+    ):
+        return Choice(entry.title or page.title, page.text, url, None, (url, canonical))
+    return Choice(entry.title or page.title, page.text, url, None, (url,))
+
+
+def _mismatch(entry: Entry, page: Page, url: str) -> str | None:
+    redirected = addresses.page_key(url) != addresses.page_key(entry.link or url)
+    if redirected and addresses.is_front_page(url):
+        return "redirected to the front page"
+    same_headline = overlap(entry.title, page.title, 1) >= 0.5
+    if not entry.own_link and not (same_headline and overlap(entry.title, page.title, 2) > 0.5):
+        return "the link is shared with other entries"
+    parts = urlsplit(url)
+    if redirected and not same_headline and _GATEWAY.search(f"{parts.hostname}{parts.path}".lower()):
+        return "redirected to a consent or login page"
+    opening = page.text[:2000]
+    on_topic = (
+        same_headline or overlap(entry.title, opening, 1) >= 0.5 or overlap(entry.text, opening, 2) >= 0.3
+    )
+    if redirected and entry.title and not on_topic and not parts.query and _SECTION.fullmatch(parts.path):
+        return "redirected to another page"
+    if len(page.text) < len(entry.text) / 2:
+        return "the feed has more text than the page"
+    # This knows no language: a wall in any of them is short and says nothing of the story.
+    if (
+        len(page.text) < _SHORT
+        and entry.title
+        and (not on_topic or len(page.text) < min(len(entry.text), _SHORT / 2))
+    ):
+        return "the page is a stub"
+    return None

@@ -1,0 +1,191 @@
+"""From a queued item to a stored article: fetch the page, read it in a worker, save it exactly once."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from newsgraph.errors import NewsgraphError
+from newsgraph.ingest import pages
+from newsgraph.ingest.daemon import choosing, identity
+from newsgraph.ingest.daemon.logs import log
+from newsgraph.ingest.daemon.services import Services
+from newsgraph.ingest.feeds import addresses, schedule
+from newsgraph.ingest.feeds.client import FetchError, Trust
+from newsgraph.ingest.feeds.entries import Entry
+from newsgraph.ingest.reading import Article, ReadArticle, read_articles, save_articles
+from newsgraph.store import Store, feeds, items
+from newsgraph.store.feeds import Feed
+from newsgraph.store.items import Fetched, Item
+
+_KEYS_AT_ONCE = 64
+
+
+class Body(NamedTuple):
+    """A fetched page."""
+
+    url: str
+    html: bytes
+    content_type: str | None
+
+
+class Prepared(NamedTuple):
+    """An article that lacks only its id and date, which depend on what is stored."""
+
+    choice: choosing.Choice
+    read: ReadArticle
+
+
+async def work_through(services: Services, feed: int) -> None:
+    """Collect one feed's due items. Each feed has such a task, so a slow site delays only itself."""
+
+    async def collect_each(keys: Iterator[int]) -> None:
+        for key in keys:
+            if found := await services.db.call(_load, key):
+                await _collect(services, *found)
+
+    at_once = 2 if services.settings.host_delay else 8
+    while keys := await services.db.call(items.due_items, feed, time.time(), _KEYS_AT_ONCE):
+        remaining = iter(keys)
+        await asyncio.gather(*(collect_each(remaining) for _ in keys[:at_once]))
+
+
+def _load(store: Store, key: int) -> tuple[Item, Feed] | None:
+    item = items.get_item(store, key)
+    feed = item and feeds.get_feed(store, item.feed)
+    return (item, feed) if item and feed else None
+
+
+async def _collect(services: Services, item: Item, feed: Feed) -> None:
+    assert item.entry is not None
+    entry = Entry.unpack(item.entry)
+    page: Body | str
+    retry_at = None
+    if reason := choosing.reason_not_to_fetch(entry):
+        page = reason
+    else:
+        try:
+            response = await services.client.get(str(entry.link), Trust(feed.url, feed.home), robots=True)
+            page = Body(response.url, response.body, response.headers.get("Content-Type"))
+            retry_at = _retry_time(item, lasting=True)  # should it turn out to be a wall
+        except FetchError as error:
+            page, retry_at = str(error), _retry_time(item, error.lasting, error.not_before)
+            if item.attempts and item.article is not None:  # the feed's text is stored already
+                await services.db.call(_settle, item, item.article, retry_at)
+                return
+
+    with services.holding():
+        read = partial(prepare, entry, feed.url, services.settings.tagger)
+        try:
+            try:
+                prepared = await services.workers.run(partial(read, page))
+            except NewsgraphError as error:
+                if isinstance(page, str):
+                    raise
+                prepared = await services.workers.run(partial(read, f"the page could not be read: {error}"))
+                retry_at = None
+        except NewsgraphError as error:
+            await services.db.call(_settle, item, item.article, None, str(error))
+            services.counts["articles_set_aside"] += 1
+            log(logging.ERROR, "set_aside", url=entry.link, title=entry.title, problem=str(error))
+            return
+        outcome = await services.db.call(
+            _save, item, entry, prepared, retry_at if prepared.choice.reason else None
+        )
+    services.counts[f"articles_{outcome}"] += 1
+    log(logging.DEBUG, "article", outcome=outcome, url=prepared.choice.url, reason=prepared.choice.reason)
+
+
+def _retry_time(item: Item, lasting: bool, not_before: float = 0) -> float | None:
+    # Being asked to wait is no failure of the page, and is never a reason to give it up.
+    wait = schedule.page_retry(1 if not_before else item.attempts + 1, lasting)
+    return None if wait is None else max(time.time() + wait, not_before)
+
+
+def prepare_worker(tagger: str | None) -> None:
+    """Load the models, and fail now if they are missing."""
+    prepare(Entry(title="A test", text="This is a test of the reading of articles."), "", tagger, "no link")
+
+
+def prepare(entry: Entry, typed: str, tagger: str | None, page: Body | str) -> Prepared:
+    """Runs in a worker. ``page`` is the fetched page, or the reason why there is none."""
+    if isinstance(page, str):
+        choice = choosing.from_feed(entry, page)
+    else:
+        choice = choosing.choose(entry, pages.extract(page.html, page.url, page.content_type), page.url)
+    url = choice.url and addresses.tidy(choice.url, typed)
+    source = entry.source or addresses.outlet(url or typed)
+    article = Article(id="", url=url, source=source, published=None, title=choice.title, text=choice.text)
+    return Prepared(choice._replace(url=url), read_articles([article], tagger)[0])
+
+
+def _save(store: Store, item: Item, entry: Entry, prepared: Prepared, retry_at: float | None) -> str:
+    """Store the article and take the item off the queue, in one transaction. Returns what became of it."""
+    choice, article, now = prepared.choice, prepared.read.article, time.time()
+    origin = "feed" if choice.reason else "page"
+    new = identity.Version(article.title, article.text, origin, entry.published or item.seen)
+    marks = identity.marks(entry, item.feed, new, choice.landings, article.source)
+    with store.write():
+        if not (new.title or new.text):  # a bare link from a sitemap, whose page we lack
+            _settle(store, item, item.article, retry_at)
+            return "empty"
+        old = _earlier_version(store, new, marks, entry.own_link)
+        if old and not identity.supersedes(new, _version(old), old.feed == item.feed):
+            key, outcome = old.key, "repeated"
+        else:
+            date = old.date if old else new.date
+            article = article._replace(
+                id=old.id if old else _new_id(store, article.url if entry.own_link else None, item),
+                published=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(date)),
+            )
+            (key,) = save_articles(store, [prepared.read._replace(article=article)])
+            items.put_origin(store, key, item.feed, origin, choice.reason, date, now)
+            outcome = "edited" if old else origin
+        items.put_marks(store, marks, key)
+        _settle(store, item, key, retry_at)
+    return outcome
+
+
+def _earlier_version(
+    store: Store, new: identity.Version, marks: dict[int, str], own_link: bool
+) -> Fetched | None:
+    shared = defaultdict(set)
+    for mark, kind in marks.items():
+        if (article := items.marked_article(store, mark)) is not None:
+            shared[article].add(kind)
+    for article, kinds in shared.items():
+        old = items.get_fetched(store, article)
+        if identity.is_same_article(new, _version(old), kinds, own_link):
+            return old
+    return None
+
+
+def _version(stored: Fetched) -> identity.Version:
+    return identity.Version(stored.title, stored.text, stored.origin, stored.date)
+
+
+def _new_id(store: Store, url: str | None, item: Item) -> str:
+    """Made from the address where that is the article's own, so that two stores agree on it."""
+    seed = identity.hashed(addresses.page_key(url)) if url else item.key
+    while items.is_id_taken(store, chosen := f"{seed % 2**64:016x}"):
+        seed = identity.hashed(seed, item.key)
+    return chosen
+
+
+def _settle(
+    store: Store, item: Item, article: int | None, retry_at: float | None, poison: str | None = None
+) -> None:
+    """Record an attempt, unless a poll has meanwhile brought a newer entry or the feed was removed."""
+    with store.write():
+        current = items.get_item(store, item.key)
+        if current and current.revisions == item.revisions:
+            entry = item.entry if retry_at or poison else None
+            done = current._replace(
+                entry=entry, due=retry_at, attempts=item.attempts + 1, article=article, poison=poison
+            )
+            items.put_item(store, done)

@@ -1,0 +1,188 @@
+"""One poll of one feed, from the request to the queue."""
+
+from __future__ import annotations
+
+import logging
+import random
+import time
+from functools import partial
+
+import msgspec
+
+from newsgraph.errors import NewsgraphError
+from newsgraph.ingest.daemon import identity
+from newsgraph.ingest.daemon.logs import log
+from newsgraph.ingest.daemon.services import Services
+from newsgraph.ingest.daemon.settings import DaemonSettings
+from newsgraph.ingest.feeds import addresses, schedule
+from newsgraph.ingest.feeds.client import FetchError, Response, Trust
+from newsgraph.ingest.feeds.discovery import find_feed
+from newsgraph.ingest.feeds.entries import Entry
+from newsgraph.ingest.feeds.parsing import Parsed, parse_feed
+from newsgraph.store import Store, feeds, items
+from newsgraph.store.feeds import Feed, Gap
+from newsgraph.store.items import Item
+from newsgraph.store.readings import digest
+
+_ACCEPT = "application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
+
+
+async def poll(services: Services, key: int) -> int:
+    """Poll a feed, record how it went and when to poll it next. Returns how many items it queued."""
+    feed = await services.db.call(feeds.get_feed, key)
+    if feed is None:
+        return 0
+    try:
+        fresh, parsed = await _fetch(services, feed)
+    except NewsgraphError as error:
+        failed = after_failure(feed, error, time.time(), services.settings, random.random())
+        await services.db.call(feeds.update_feed, failed)
+        services.counts["polls_failed"] += 1
+        log(
+            logging.WARNING,
+            "poll_failed",
+            feed=feed.address,
+            problem=failed.problem,
+            failures=failed.failures,
+        )
+        return 0
+    queued = await services.db.call(record_poll, fresh, parsed, time.time(), services.settings)
+    services.counts["polls_ok"] += 1
+    log(logging.INFO if queued else logging.DEBUG, "polled", feed=fresh.address, queued=queued)
+    return queued
+
+
+async def _fetch(services: Services, feed: Feed) -> tuple[Feed, Parsed | None]:
+    """The feed with its new address and validators, and its entries unless they are unchanged."""
+
+    async def parse(response: Response) -> Parsed:
+        kind, limit = response.headers.get("Content-Type"), services.settings.max_bytes
+        with services.holding():
+            return await services.workers.run(
+                partial(parse_feed, response.body, response.url, kind, time.time(), limit)
+            )
+
+    # A move may be a mistake, so while the new address keeps failing, the old one gets every other try.
+    going_back = feed.location is not None and feed.failures >= 3 and feed.failures % 2 == 1
+    headers = {"Accept": _ACCEPT}
+    if feed.polls % schedule.UNCONDITIONAL_EVERY and not going_back:
+        validators = {"If-None-Match": feed.etag, "If-Modified-Since": feed.modified}
+        headers |= {name: value for name, value in validators.items() if value}
+    url = feed.url if going_back else feed.address
+    response = await services.client.get(url, Trust(feed.url, feed.home), robots=False, headers=headers)
+
+    parsed = None
+    if response.status != 304:
+        feed = feed._replace(etag=None, modified=None)
+        if digest(response.body) != feed.digest:
+            # A working feed that serves a page for once is having an outage, and has not moved.
+            if feed.succeeded is None or going_back:
+                response, parsed = await find_feed(services.client, response, parse)
+            else:
+                parsed = await parse(response)
+    hint = schedule.freshness(response.headers, time.time())
+    feed = feed._replace(
+        location=response.url if response.moved else None if going_back else feed.location,
+        home=response.trust.home,
+        etag=_validator(response, "ETag") or feed.etag,
+        modified=_validator(response, "Last-Modified") or feed.modified,
+        digest=digest(response.body) if parsed else feed.digest,
+        hint=max(hint, parsed.hint) if parsed else feed.hint,
+    )
+    if parsed and parsed.sitemaps:  # an index stays the same while the sitemaps in it change
+        entries = []
+        for sitemap in parsed.sitemaps:
+            entries += (await parse(await services.client.get(sitemap, response.trust, robots=False))).entries
+        return feed._replace(etag=None, modified=None, digest=None), parsed._replace(entries=entries)
+    return feed, parsed
+
+
+def _validator(response: Response, name: str) -> str | None:
+    value = response.headers.get(name)
+    return value if value and value.isascii() and value.isprintable() and len(value) < 1000 else None
+
+
+def after_failure(
+    feed: Feed, error: NewsgraphError, now: float, settings: DaemonSettings, dice: float
+) -> Feed:
+    """Failures only ever lengthen the wait. Even a feed that says it is gone is asked once a month."""
+    gone, not_before = False, 0.0
+    if isinstance(error, FetchError):
+        gone = error.status == 410
+        not_before = now + schedule.GONE_RECHECK if gone else error.not_before
+    wait = schedule.backoff(feed.failures + 1, settings.min_interval, settings.max_interval, dice)
+    return feed._replace(
+        due=max(now + wait, not_before),
+        not_before=not_before,
+        gone=gone,
+        failures=feed.failures + 1,
+        problem=addresses.redact(str(error)),
+    )
+
+
+def record_poll(store: Store, feed: Feed, parsed: Parsed | None, now: float, settings: DaemonSettings) -> int:
+    """Save the validators and the entries that they describe in one transaction; returns the items queued."""
+    entries = {
+        identity.item_key(entry, feed.key): entry for entry in reversed(parsed.entries if parsed else [])
+    }
+    dates = [entry.published for entry in entries.values() if entry.published]
+    with store.write():
+        if feeds.get_feed(store, feed.key) is None:
+            return 0
+        outcomes = [_list_entry(store, feed.key, key, entry, now) for key, entry in entries.items()]
+        new = sum(is_new for is_new, _ in outcomes)
+        if feed.succeeded is None:
+            rate = schedule.Rate.from_dates(dates, now)
+        else:
+            rate = schedule.Rate(feed.rate_entries, feed.rate_seconds).after(
+                max(now - feed.succeeded, 0), new
+            )
+        wait = schedule.poll_interval(rate, feed.hint, settings.min_interval, settings.max_interval)
+        if feed.succeeded is not None and new == len(entries) >= 5:
+            wait = settings.min_interval
+            feeds.add_gap(
+                store, Gap(feed.key, feed.succeeded, now, "every entry was new: some may be missed")
+            )
+        elif feed.problem and (
+            feed.failures >= 3 or now - (feed.succeeded or feed.added) > schedule.HOUR * 6
+        ):
+            feeds.add_gap(store, Gap(feed.key, feed.succeeded or feed.added, now, feed.problem))
+        feed = feed._replace(
+            title=feed.title or (parsed.title if parsed else None),
+            due=now + wait,
+            not_before=0,
+            succeeded=now,
+            failures=0,
+            problem=None,
+            gone=False,
+            polls=feed.polls + 1,
+            rate_entries=rate.entries,
+            rate_seconds=rate.seconds,
+            last_entry=now if new else feed.last_entry,
+        )
+        feeds.update_feed(store, feed)
+    return sum(queued for _, queued in outcomes)
+
+
+def _list_entry(store: Store, feed: int, key: int, entry: Entry, now: float) -> tuple[bool, bool]:
+    """Note that a feed lists an entry. Returns whether it is new to that feed, and whether it was queued."""
+    version, alias = identity.entry_version(entry), identity.entry_alias(entry)
+    listed = items.listed_version(store, feed, key)
+    if listed == version or (listed is None and alias and items.knows_alias(store, feed, alias)):
+        return False, False
+    items.put_listing(store, feed, key, version, alias)
+    item = items.get_item(store, key)
+    if item is None:
+        items.put_item(store, Item(key, feed, entry.pack(), seen=now, due=now))
+        return True, True
+    due = now
+    if listed is not None:
+        due += schedule.revision_delay(item.revisions + 1)
+    else:  # from another feed: of use only if it has more to say of an article whose page we lack
+        held = Entry.unpack(item.entry) if item.entry else None
+        if held is None or len(held.text) >= len(entry.text):
+            return True, False
+        entry = msgspec.structs.replace(entry, published=entry.published or held.published)
+    due = min(due, item.due or due)
+    items.put_item(store, Item(key, feed, entry.pack(), item.seen, due, 0, item.revisions + 1, item.article))
+    return listed is None, True

@@ -1,0 +1,27 @@
+"""The ``[daemon]`` table of a settings file."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+_Positive = Annotated[float, Meta(gt=0, le=1e9)]
+
+
+class DaemonSettings(msgspec.Struct, frozen=True, kw_only=True):
+    """Times are in seconds unless the name says otherwise. docs/daemon.md describes each setting."""
+
+    workers: Annotated[int, Meta(ge=1, le=1024)] | None = None
+    tagger: str | None = None
+    contact: Annotated[str, Meta(pattern=r"^[ -~]+\Z")] | None = None
+    host_delay: Annotated[float, Meta(ge=0, le=3600)] = 1.0
+    min_interval: _Positive = 300.0
+    max_interval: _Positive = 3 * 3600.0
+    timeout: _Positive = 30.0
+    max_bytes: Annotated[int, Meta(ge=1)] = 20_000_000
+    update_interval: _Positive = 10.0
+    rebuild_hours: _Positive = 24.0
+    keep_text_days: _Positive | None = None
+    metrics_port: Annotated[int, Meta(ge=1, le=65535)] | None = None

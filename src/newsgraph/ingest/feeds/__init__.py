@@ -1,0 +1,1 @@
+"""Feeds: their addresses, formats and schedules, and the HTTP client that fetches them."""

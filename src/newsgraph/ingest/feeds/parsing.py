@@ -1,0 +1,216 @@
+"""From the bytes of an RSS, Atom or JSON feed, or a news sitemap, to plain entries."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from html import unescape
+from typing import Any, NamedTuple
+
+import feedparser
+import ftfy
+import msgspec
+from lxml import etree
+from w3lib.encoding import http_content_type_encoding, read_bom
+
+from newsgraph.errors import NewsgraphError
+from newsgraph.ingest.dates import parse_date
+from newsgraph.ingest.feeds import addresses
+from newsgraph.ingest.feeds.entries import Entry
+from newsgraph.ingest.pages import fragment_text, parse_html
+
+SITEMAPS_FOLLOWED = 3
+"""How many of the sitemaps in an index are read, those for news and the newest first."""
+
+_DECLARATION = re.compile(rb"<!(?:ENTITY|ATTLIST)[^>]*>?")
+_ROOT = re.compile(rb"<(?:\w+:)?(\w+)")
+_MARKUP = re.compile(r"</[a-z]\w*>|<(?:br|p|img)\b[^<>]*>", re.IGNORECASE)
+_FEED_TYPE = re.compile(r"application/(?:rss|atom|rdf|feed)\+(?:xml|json)")
+_FEED_LINK = re.compile(r"(?:/(?:feed|rss|atom)(?:\.xml|\.json|/)?|\.(?:rss|atom))$")
+_EARLIEST = datetime(1990, 1, 1, tzinfo=UTC).timestamp()
+
+
+class NotAFeedError(NewsgraphError):
+    """The bytes are something else, usually a web page."""
+
+
+class Parsed(NamedTuple):
+    title: str | None
+    entries: list[Entry]
+    hint: float = 0
+    """The seconds for which the publisher says that the feed will not change."""
+    sitemaps: tuple[str, ...] = ()
+    """If it is an index of sitemaps, those to read."""
+
+
+def parse_feed(body: bytes, url: str, content_type: str | None, now: float, max_bytes: int) -> Parsed:
+    """Read a feed in any format, however ill-formed. Nothing is fetched and no XML entity is expanded.
+
+    Args:
+        body: As served; a sitemap may still be gzipped.
+        url: Where it came from, to complete relative links.
+        content_type: The HTTP header, which may name the character set.
+        now: Dates more than a day after this are absurd, and dropped.
+        max_bytes: The most that a gzipped body may grow to.
+    """
+    if body.startswith(b"\x1f\x8b"):
+        body = _gunzip(body, max_bytes)
+    if body.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
+        parsed = _json_feed(body, url, now)
+    else:
+        # Declarations are removed after decoding, so that no character set can hide one.
+        charset = read_bom(body)[0] or http_content_type_encoding(content_type) or ""
+        headers = {"content-type": f"application/xml; charset={charset}"}
+        xml = _DECLARATION.sub(b" ", feedparser.encodings.convert_to_utf8(headers, body.lstrip(), {}))
+        root = _ROOT.search(xml)
+        is_sitemap = root and root[1] in (b"urlset", b"sitemapindex")
+        parsed = _sitemap(xml, url, now) if is_sitemap else _syndication(xml, url, now)
+    return parsed._replace(entries=list(_mark_shared_links(parsed.entries, url)))
+
+
+def advertised_feeds(html: bytes, url: str, content_type: str | None) -> list[str]:
+    """The feeds that a web page points to, the likeliest first; feeds of comments come last."""
+    declared, linked = [], []
+    root = parse_html(html, content_type)
+    for element in root.iter("link", "a") if root is not None else ():
+        if target := addresses.resolve(element.get("href"), url):
+            kind, about = element.get("type", "").lower(), f"{element.get('title')} {target}".lower()
+            if _FEED_TYPE.match(kind) or (kind == "application/json" and "feed" in about):
+                declared.append(("comment" in about, target))
+            elif _FEED_LINK.search(target) and addresses.outlet(target).endswith(addresses.outlet(url)):
+                linked.append(target)
+    declared.sort(key=lambda found: found[0])
+    return list(dict.fromkeys([target for _, target in declared] + linked))
+
+
+def _gunzip(body: bytes, max_bytes: int) -> bytes:
+    try:
+        body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(max_bytes + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise NewsgraphError(f"damaged gzip data: {error}") from None
+    if len(body) > max_bytes:
+        raise NewsgraphError(f"larger than {max_bytes:,} bytes once decompressed")
+    return body
+
+
+def _syndication(xml: bytes, url: str, now: float) -> Parsed:
+    # A BytesIO, because feedparser takes plain bytes for the name of a file to open.
+    result = feedparser.parse(io.BytesIO(xml), sanitize_html=False, resolve_relative_uris=False)
+    if not result.get("version") and not any(item.get("link") for item in result.entries):
+        raise NotAFeedError("not a feed")
+    entries = []
+    for item in result.entries:
+        link = item.get("feedburner_origlink") or item.get("link")
+        if item.get("guidislink") and link == item.get("id") and not str(link).startswith(("http", "/")):
+            link = None  # a GUID is a link by default, but this one is plainly not
+        written = [part.get("value", "") for part in item.get("content", ())] + [item.get("summary", "")]
+        link = _link(link, url)
+        title, source = _headline(item.get("title")), None
+        if link and addresses.is_aggregator(link) and (credit := item.get("source")):
+            title = title.removesuffix(f" - {credit.get('title')}")
+            source = addresses.outlet(addresses.resolve(credit.get("href"), url) or link)
+        updated = dict.get(item, "updated")  # feedparser's own lookup warns and falls back
+        entries.append(
+            Entry(
+                title=title,
+                text=_text(max(written, key=len)),
+                link=link,
+                guid=item.get("id") or None,
+                published=_date(item.get("published"), now) or _date(updated, now),
+                updated=updated,
+                source=source,
+            )
+        )
+    minutes = str(result.feed.get("ttl", ""))
+    hint = 60.0 * int(minutes) if re.fullmatch("[0-9]{1,6}", minutes) else 0
+    return Parsed(_headline(result.feed.get("title")) or None, entries, hint)
+
+
+def _json_feed(body: bytes, url: str, now: float) -> Parsed:
+    try:
+        feed = msgspec.json.decode(body.decode("utf-8-sig", "replace"))
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise NewsgraphError(f"ill-formed JSON: {error}") from None
+    if not isinstance(feed.get("items"), list):
+        raise NotAFeedError("JSON, but not a JSON Feed")
+
+    def field(item: dict[str, Any], *names: str) -> str:
+        return next((str(item[n]) for n in names if isinstance(item.get(n), str | int) and item[n] != ""), "")
+
+    entries = [
+        Entry(
+            title=_headline(field(item, "title")),
+            text=_text(field(item, "content_html", "content_text", "summary")),
+            link=_link(field(item, "url", "external_url"), url),
+            guid=field(item, "id") or None,
+            published=_date(field(item, "date_published", "date_modified"), now),
+            updated=field(item, "date_modified") or None,
+        )
+        for item in feed["items"]
+        if isinstance(item, dict)
+    ]
+    return Parsed(_headline(field(feed, "title")) or None, entries)
+
+
+def _sitemap(xml: bytes, url: str, now: float) -> Parsed:
+    root = etree.fromstring(xml, etree.XMLParser(recover=True, resolve_entities=False))
+    if root is None:
+        raise NotAFeedError("an unreadable sitemap")
+    listed = []
+    for element in root.iterchildren("{*}url", "{*}sitemap"):
+        if link := _link(element.findtext("{*}loc"), url):
+            changed = element.findtext("{*}lastmod")
+            published = _date(element.findtext("{*}news/{*}publication_date") or changed, now)
+            title = _headline(element.findtext("{*}news/{*}title"))
+            listed.append(Entry(title=title, text="", link=link, published=published, updated=changed))
+    if not root.tag.endswith("sitemapindex"):
+        return Parsed(root.findtext(".//{*}publication/{*}name"), listed)
+    listed.sort(
+        key=lambda entry: ("news" in str(entry.link).rpartition("/")[2], entry.published or 0), reverse=True
+    )
+    return Parsed(None, [], sitemaps=tuple(str(entry.link) for entry in listed[:SITEMAPS_FOLLOWED]))
+
+
+def _mark_shared_links(entries: list[Entry], url: str) -> Iterator[Entry]:
+    """Drop empty entries, and note the links that stand for a site or a list and not for one article."""
+    keys = [entry.link and addresses.page_key(entry.link) for entry in entries]
+    headlines = defaultdict(set)
+    for key, entry in zip(keys, entries, strict=True):
+        headlines[key].add(entry.title or entry.text)
+    own_key = addresses.page_key(url)
+    for key, entry in zip(keys, entries, strict=True):
+        if entry.link or entry.title or entry.text:
+            own = entry.link and len(headlines[key]) == 1 and key != own_key
+            yield msgspec.structs.replace(
+                entry, own_link=bool(own and not addresses.is_front_page(entry.link or ""))
+            )
+
+
+def _link(link: str | None, base: str) -> str | None:
+    url = addresses.resolve(link, base)
+    return url and addresses.unwrap_link(url)
+
+
+def _text(written: str) -> str:
+    """Feeds label HTML as text and text as HTML, and some were decoded wrongly before being published."""
+    written = ftfy.fix_encoding(written)
+    return fragment_text(written) if _MARKUP.search(written) else unescape(written).strip()
+
+
+def _headline(written: str | None) -> str:
+    plain = re.sub(r"</?(?:a|b|i|em|strong|span|br|p|div|sup|sub|cite|code)\b[^<>]*>", "", written or "")
+    return " ".join(ftfy.fix_encoding(unescape(plain)).split())[:1000]
+
+
+def _date(written: str | None, now: float) -> float | None:
+    try:
+        spelled = parse_date(written)
+    except NewsgraphError:
+        return None
+    when = datetime.fromisoformat(spelled).timestamp() if spelled else 0
+    return when if _EARLIEST <= when <= now + 86400 else None
