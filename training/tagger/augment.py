@@ -148,7 +148,7 @@ class Augmenter:
             return "".join(self.random.choices(string.ascii_uppercase, k=self.random.randint(2, 5)))
         # An unknown word must not always be a person, as it would be if only people were swapped.
         if chance < (0.4 if kind == "PLACE" else 0.2) and text.istitle() and text.count(" ") < 4:
-            first, *rest = text.split()
+            rest = text.split()[1:]
             if not rest or kind == "ORG" or len(rest) > 1:
                 return " ".join([self._world_word(), *rest])
         return self.random.choice(self.names[kind])

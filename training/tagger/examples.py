@@ -7,16 +7,17 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from newsgraph.ingest.tagger.spans import LABEL_TYPES, tidy_spans
+from newsgraph.ingest.tagger.spans import LABEL_TYPES, RawSpan, glue_points, tidy_spans
 
 Piece = tuple[str, str]
 """A stretch of text and its class. A passage is a list of them, an example a list of passages."""
 Passage = list[Piece]
 Example = list[Passage]
 
-OTHER_NAMES = {"NORP", "WORK_OF_ART", "EVENT", "PRODUCT", "LAW", "LANGUAGE", "MISC"}
-# The teacher cannot see a boundary inside "SmithJohn", so what it says there is not to be learned.
-GLUED = re.compile(r"[a-z]{3}(?<!Mac)(?<!Fitz)(?<!Van)(?<!Del)[A-Z]")
+CLASS_OF_LABEL = LABEL_TYPES | dict.fromkeys(
+    ["NORP", "WORK_OF_ART", "EVENT", "PRODUCT", "LAW", "LANGUAGE"], "OTHER"
+)
+MID_SENTENCE = re.compile(r"[a-z,] $")
 
 
 def read_examples(paths: Iterable[Path]) -> list[Example]:
@@ -24,28 +25,25 @@ def read_examples(paths: Iterable[Path]) -> list[Example]:
     for path in paths:
         with path.open(encoding="utf-8") as lines:
             for line in lines:
-                passages = [_pieces(text, spans) for text, spans in json.loads(line)["passages"]]
-                if kept := [passage for passage in passages if not _has_glued_person(passage)]:
+                passages = json.loads(line)["passages"]
+                if kept := [_pieces(text, spans) for text, spans in passages if not _has_glue(text, spans)]:
                     examples.append(kept)
     return examples
 
 
-def _has_glued_person(passage: Passage) -> bool:
-    return any(kind == "GLUED" for _, kind in passage)
+def _has_glue(text: str, spans: list[RawSpan]) -> bool:
+    """The teacher cannot put a boundary inside "SmithJohn", so what it says there is not to be learned."""
+    return any(label == "PERSON" and glue_points(text[start:end]) for start, end, label in spans)
 
 
-def _pieces(text: str, spans: list[tuple[int, int, str]]) -> Passage:
-    named = [
-        (
-            start,
-            end,
-            "GLUED"
-            if label == "PERSON" and GLUED.search(text, start, end)
-            else LABEL_TYPES.get(label, "OTHER"),
-        )
-        for start, end, label in spans
-        if label in LABEL_TYPES or label in OTHER_NAMES
-    ]
+def _pieces(text: str, spans: list[RawSpan]) -> Passage:
+    named = []
+    for start, end, label in spans:
+        # "The" is part of a name only where its capital says so: "told The Hill".
+        if text.startswith("The ", start) and not MID_SENTENCE.search(text, max(start - 2, 0), start):
+            start += len("The ")
+        if label in CLASS_OF_LABEL:
+            named.append((start, end, CLASS_OF_LABEL[label]))
     pieces = []
     done = 0
     for start, end, kind in tidy_spans(text, named):

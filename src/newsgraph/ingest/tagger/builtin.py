@@ -39,17 +39,17 @@ class BuiltinTagger:
                 arrays[name] for name in ("keys", "lexicon", "features")
             )
         self._vectors = np.zeros((CACHED_TOKENS, self._lexicon.shape[1] + self._features.shape[1]), np.int8)
-        self._vocabulary = Vocabulary(self._keys, CACHED_TOKENS)
+        self._forget_tokens()
         self._lock = threading.Lock()
 
     def tag(self, documents: Sequence[Sequence[str]]) -> list[list[list[Span]]]:
         """Return the names in each field of each document. A document's fields are read together."""
         with self._lock:
-            return [self._tag_document(fields) for fields in documents]
+            return [self._tag_document([unwrap(field) for field in fields]) for fields in documents]
 
     def _tag_document(self, fields: Sequence[str]) -> list[list[Span]]:
         found: list[RawSpan] = []
-        for offset, passage in passages(_FIELD_BREAK.join(map(unwrap, fields))):
+        for offset, passage in passages(_FIELD_BREAK.join(fields)):
             found += self._tag_passage(passage, offset)
         result = []
         base = 0
@@ -77,16 +77,20 @@ class BuiltinTagger:
     def _number(self, tokens: list[str]) -> NDArray[np.intp]:
         """Number the tokens, and work out the vectors of those not met before."""
         if len(self._vocabulary) + PASSAGE_CHARACTERS > CACHED_TOKENS:
-            self._vocabulary = Vocabulary(self._keys, CACHED_TOKENS)
-        known = len(self._vocabulary)
+            self._forget_tokens()
         numbers = self._vocabulary.number(tokens)
-        new = slice(known, len(self._vocabulary))
+        new = slice(self._known, len(self._vocabulary))
         # Whole numbers add exactly, so a vector is the same whichever passage first had the token.
         spelling = self._features[self._vocabulary.features[new]].sum(axis=1, dtype=np.int16)
         self._vectors[new] = np.hstack(
             [self._lexicon[self._vocabulary.entries[new]], spelling.clip(-127, 127)]
         )
+        self._known = new.stop
         return numbers
+
+    def _forget_tokens(self) -> None:
+        self._vocabulary = Vocabulary(self._keys, CACHED_TOKENS)
+        self._known = 0
 
     def _run(self, inputs: Inputs) -> list[NDArray[np.float32]]:
         feed = {

@@ -9,7 +9,7 @@ import spacy
 from newsgraph.errors import NewsgraphError
 from newsgraph.ingest.tagger import SPACY_PREFIX, versioned
 from newsgraph.ingest.tagger.spans import LABEL_TYPES, RawSpan, tidy_spans
-from newsgraph.ingest.tagger.tokens import passages
+from newsgraph.ingest.tagger.tokens import passages, unwrap
 from newsgraph.model import Span
 
 _NOT_FOR_NAMES = ("tagger", "morphologizer", "parser", "senter", "attribute_ruler", "lemmatizer")
@@ -28,7 +28,7 @@ class SpacyTagger:
             self._nlp = spacy.load(model)
         except OSError as error:
             raise NewsgraphError(
-                f"spaCy has no pipeline or folder '{model}'. Install it with: python -m spacy download {model}"
+                f"spaCy has no pipeline or folder '{model}'. To install it: python -m spacy download {model}"
             ) from error
         except ValueError as error:
             raise NewsgraphError(f"spaCy cannot load the pipeline '{model}': {error}") from error
@@ -50,6 +50,7 @@ class SpacyTagger:
 
     def tag(self, documents: Sequence[Sequence[str]]) -> list[list[list[Span]]]:
         """Return the names in each field of each document."""
+        documents = [[unwrap(field) for field in fields] for fields in documents]
         found: list[list[list[RawSpan]]] = [[[] for _ in fields] for fields in documents]
         work = (
             # spaCy cannot hash half a surrogate pair; "?" takes its place and offsets hold.

@@ -5,8 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
+from newsgraph.ingest.tagger.tokens import TOKEN
 from newsgraph.model import Span
+from newsgraph.names import fold, parse_person
+from newsgraph.names.lexicon import GIVEN_GENDER
+from newsgraph.names.people import ROLES
 
 RawSpan = tuple[int, int, str]
 
@@ -19,15 +24,22 @@ LABEL_TYPES = {
 }
 """Our type for each label that other taggers and data sets commonly use."""
 
-_LEADING = re.compile(r"(?:[\W_]+|(?:the|of|and|for|to|at|in|on|s)\s)*+")
-_POSSESSIVE_OR_LINK = re.compile(r"(?:\s?['’´`][sS]|\s(?:the|of|and|for|to|at|in|on))$")
-_ABBREVIATION = re.compile(r"(?:\b[A-Z]|\b(?:[JS]r|[JS]nr|Inc|Corp|Co|Ltd|Bros|St))\.$")
-_STATE = re.compile(r"\b[A-Z][a-z]{1,4}\.$")
-_GLUE = re.compile(r"(?<=[^\W\dA-Z_]{2})(?<!Mac)(?<!Fitz)(?<!Van)(?<!Del)(?=[A-Z][a-z])|\s*[\n/|;]\s*\n?")
+_LINK = r"(?:the|of|and|for|to|at|in|on)"
+_LEADING = re.compile(rf"(?:[\W_]+|{_LINK}(?:\s|$)|s\s)*+")
+_POSSESSIVE_OR_LINK = re.compile(rf"(?:\s?['’´`][sS]|\s{_LINK})$")
+_WHOLE_ENDING = re.compile(r"(?:[^\W_]|[\u0300-\u036f]|\b(?:[A-Z]|[JS]n?r|Inc|Corp|Co|Ltd|Bros)\.)$")
+_SHORTENED_PLACE = re.compile(r"\b[A-Z][a-z]{1,4}\.$")
+_CAMEL = re.compile(r"[^\W\dA-Z_][^\W\da-z_]")
+# Standing alone, these point back at some body or place; as names they would join every such one.
+_GENERIC = re.compile(
+    r"(?i)administration|agency|assembly|association|authority|bank|board|bureau|cabinet|cent(?:er|re)|city"
+    r"|commission|committee|company|council|county|court|department|government|group|institute|kingdom"
+    r"|ministry|office|opposition|party|police|province|republic|school|state|union|university"
+)
 
 
 def tidy_spans(text: str, spans: Iterable[RawSpan]) -> list[Span]:
-    """Trim articles, possessives and punctuation, and part people's names that were glued together."""
+    """Trim titles, possessives and punctuation; part names that were glued or lie on two lines."""
     return [
         Span(start + left, start + right, kind)
         for start, end, kind in spans
@@ -36,13 +48,39 @@ def tidy_spans(text: str, spans: Iterable[RawSpan]) -> list[Span]:
     ]
 
 
+def glue_points(name: str) -> list[int]:
+    """Return where a scraper lost a space between two names, as in "John SmithMary Jones"."""
+    if not _CAMEL.search(name):
+        return []
+    return [
+        after.start()
+        for before, after in pairwise(TOKEN.finditer(name))
+        if before[0][-1].islower() and after[0][0].isupper() and not _is_double_given_name(before, after)
+    ]
+
+
+def _is_double_given_name(before: re.Match[str], after: re.Match[str]) -> bool:
+    """Tell "MaryAnn Smith" from "PaulRand Paul"."""
+    first = before[0].strip()
+    both_given = fold(first) in GIVEN_GENDER and fold(after[0]) in GIVEN_GENDER
+    return both_given and not before.string[: before.start()].strip() and before.string.count(first) == 1
+
+
 @lru_cache(maxsize=1 << 16)
 def _names_within(surface: str, kind: str) -> tuple[tuple[int, int], ...]:
-    cuts = [match.start() for match in _GLUE.finditer(surface) if not match[0]] if kind == "PERSON" else []
-    parts = [
-        _trim(surface, start, end, kind) for start, end in zip([0, *cuts], [*cuts, len(surface)], strict=True)
-    ]
-    return tuple((start, end) for start, end in parts if any(map(str.isalpha, surface[start:end])))
+    cuts = [match.start() for match in re.finditer("\n", surface)]
+    if kind == "PERSON":
+        cuts += glue_points(surface)
+    names = []
+    for start, end in pairwise([0, *sorted(cuts), len(surface)]):
+        start, end = _trim(surface, start, end, kind)
+        if kind == "PERSON":
+            start += _title_length(surface[start:end])
+        elif _GENERIC.fullmatch(surface, start, end):
+            continue
+        if any(map(str.isalpha, surface[start:end])):
+            names.append((start, end))
+    return tuple(names)
 
 
 def _trim(surface: str, start: int, end: int, kind: str) -> tuple[int, int]:
@@ -52,8 +90,25 @@ def _trim(surface: str, start: int, end: int, kind: str) -> tuple[int, int]:
         name = surface[start:end]
         if trailing := _POSSESSIVE_OR_LINK.search(name):
             end -= len(trailing[0])
-        elif name[-1].isalnum() or "\u0300" <= name[-1] <= "\u036f" or _ABBREVIATION.search(name) or (kind == "PLACE" and _STATE.search(name)):
+        elif (
+            name[-1].isalnum()
+            or _WHOLE_ENDING.search(name)
+            or (kind == "PLACE" and _SHORTENED_PLACE.search(name))
+        ):
             break
         else:
             end -= 1
     return start, end
+
+
+def _title_length(name: str) -> int:
+    """Count the characters of titles before a name. A title that may be a name stays: "Sheikh Hasina"."""
+    if name.lower() in ROLES:
+        return len(name)
+    if " " not in name:
+        return 0
+    person = parse_person(name)
+    if not person.titles or (len(person.core) < 2 and person.titles[-1] not in ROLES):
+        return 0
+    first_word = re.search(rf"(?<!\w){re.escape(person.text.partition(' ')[0])}(?!\w)", name)
+    return first_word.start() if first_word else 0

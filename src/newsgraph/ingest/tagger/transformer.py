@@ -12,7 +12,7 @@ import xxhash
 from newsgraph.errors import NewsgraphError
 from newsgraph.ingest.tagger import SPACY_PREFIX, versioned
 from newsgraph.ingest.tagger.spans import LABEL_TYPES, RawSpan, tidy_spans
-from newsgraph.ingest.tagger.tokens import passages
+from newsgraph.ingest.tagger.tokens import passages, unwrap
 from newsgraph.model import Span
 
 _PASSAGE_CHARACTERS = 1200
@@ -31,8 +31,8 @@ class TransformerTagger:
             import transformers
         except ImportError as error:
             raise NewsgraphError(
-                f"the tagger '{model}' is neither 'builtin' nor '{SPACY_PREFIX}MODEL'. If it is a Hugging Face "
-                "model or a folder, it needs: pip install 'newsgraph[transformers]'"
+                f"the tagger '{model}' is neither 'builtin' nor '{SPACY_PREFIX}MODEL'. A Hugging Face "
+                "model or folder needs: pip install 'newsgraph[transformers]'"
             ) from error
         torch.set_num_threads(1)
         transformers.logging.set_verbosity_error()
@@ -56,7 +56,9 @@ class TransformerTagger:
 
     def tag(self, documents: Sequence[Sequence[str]]) -> list[list[list[Span]]]:
         """Return the names in each field of each document."""
-        return [[tidy_spans(field, self._names(field)) for field in fields] for fields in documents]
+        return [
+            [tidy_spans(field, self._names(field)) for field in map(unwrap, fields)] for fields in documents
+        ]
 
     def _names(self, text: str) -> list[RawSpan]:
         names: list[RawSpan] = []
