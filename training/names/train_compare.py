@@ -15,8 +15,8 @@ from newsgraph.eval.name_pairs import look_alike_pairs, read_legislators, read_s
 from newsgraph.matching.compare import FEATURES, MODEL, describe
 from newsgraph.matching.trees import Trees
 
-HELPS = "given surname middle suffix weakest word_similarity similarity rest_spelling rest_sound rest_start whole_sound"
-HELPS += " whole_spelling closest_rest"
+HELPS = """given surname middle suffix weakest word_similarity similarity rest_spelling rest_sound rest_start
+    whole_sound whole_spelling closest_rest"""
 HURTS = "conflict established familiar edits shared_currency rest_currency"
 MONOTONE = dict.fromkeys(HELPS.split(), 1) | dict.fromkeys(HURTS.split(), -1)
 

@@ -101,7 +101,7 @@ def parse_person(text: str) -> PersonName:
     core = _without_particles(words, tokens[0][0]) if words else ()
     style = titles[-1] if titles and titles[-1] in STYLES and len(core) == 1 else ""
     gender = next((TITLE_GENDER[title] for title in reversed(titles) if title in TITLE_GENDER), 0)
-    printed = " ".join(token for token, _ in tokens)
+    printed = " ".join(token.strip('"“”') for token, _ in tokens).replace(". -", ".-")
     if tokens and len(tokens[-1][1].rpartition(" ")[2]) > 1:
         printed = printed.rstrip(".")
     if suffix:

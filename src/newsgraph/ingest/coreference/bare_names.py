@@ -9,6 +9,7 @@ from newsgraph.ingest.coreference.chain import MAX_RIVALS, Mention
 from newsgraph.ingest.coreference.cues import Cue, Pronouns, is_called_kin
 from newsgraph.ingest.coreference.person import Person
 from newsgraph.names import PersonName
+from newsgraph.names.frequency import currency, is_given_name
 from newsgraph.names.lexicon import GIVEN_GENDER
 from newsgraph.names.words import NICKNAME, SOUND, grade_given, grade_spelling
 
@@ -70,9 +71,17 @@ class BareNames:
 
     def _assign(self, word: str, positions: list[int], rivals: list[Person]) -> list[int]:
         is_surname = word in self._surnames
-        if is_surname and self._means_someone_unnamed(positions, rivals):
-            return positions
         left = []
+        if juniors := [position for position in positions if self._names[position].suffix == "jr"]:
+            # Where the son is "Trump Jr.", a plain "Trump" is not he.
+            if len(juniors) < len(positions):
+                plain = [position for position in positions if self._names[position].suffix != "jr"]
+                elders = [rival for rival in rivals if not rival.is_junior]
+                return self._assign(word, juniors, rivals) + (
+                    self._assign(word, plain, elders) if elders else plain
+                )
+        elif self._means_someone_unnamed(word, positions, rivals):
+            return positions
         for position in positions:
             fitting = self._fitting(position, rivals)
             if len(fitting) > 1:
@@ -86,20 +95,27 @@ class BareNames:
             return self._give_to_bearer(positions, left, rivals)
         return left
 
-    def _means_someone_unnamed(self, positions: list[int], rivals: list[Person]) -> bool:
-        """A president needs no given name, and is not the relative whose full name comes later."""
+    def _means_someone_unnamed(self, word: str, positions: list[int], rivals: list[Person]) -> bool:
+        """A president needs no given name, and is not the relative whom the article names in full."""
+        offices = {self._cues[position].office for position in positions} - {""}
+        is_other_office = bool(offices) and not any(offices & rival.offices for rival in rivals)
+        if is_other_office and all(
+            rival.is_kin or rival.by_given_name or rival.is_junior for rival in rivals
+        ):
+            return True
         introduced = min(rival.first for rival in rivals)
         if positions[0] > introduced or introduced > len(self._mentions):
             return False
-        body = len(self._fields) - 1
-        early = [p for p in positions if p < introduced and self._mentions[p][0] == body]
-        early = [p for p in early if self._mentions[p][1] > _headline_end(self._fields)]
+        opening = (len(self._fields) - 1, _headline_end(self._fields))
+        early = [p for p in positions if p < introduced and self._mentions[p][:2] > opening]
         if not early:
             return False
-        if all(self._is_relative(rival) for rival in rivals):
+        is_named_once = all(len(rival.positions) == 1 for rival in rivals)
+        if word not in self._surnames:  # "Obama" before a mis-tagged "Obama Administration"
+            return is_named_once and len(early) > 1 and not is_given_name(word)
+        if (is_named_once and len(early) > 2) or all(self._is_relative(rival) for rival in rivals):
             return True
-        offices = {self._cues[position].office for position in early} - {""}
-        if offices and not any(offices & rival.offices for rival in rivals):
+        if is_other_office and any(self._cues[position].office for position in early):
             return True
         gender = sum(self._cues[position].gender for position in early)
         if not gender and len(early) > 1:
@@ -107,7 +123,7 @@ class BareNames:
         return all(gender * rival.gender < 0 for rival in rivals)
 
     def _is_relative(self, person: Person) -> bool:
-        if person.is_kin or all(form.suffix == "jr" for form in person.forms):
+        if person.is_kin or person.is_junior:
             return True
         field, _, end = self._mentions[min(person.first, max(person.positions))]
         return is_called_kin(self._fields[field], end)
@@ -190,4 +206,6 @@ def _is_near(word: str, other: str, is_surname: bool) -> bool:
     if word in GIVEN_GENDER or word == other + "s":  # "the Clintons"
         return False
     grade = grade_spelling(word, other)
-    return grade > NICKNAME or (grade >= SOUND and len(word) + len(other) >= 11)
+    return grade > NICKNAME or (
+        grade >= SOUND and not (currency(word) and currency(other)) and len(word) + len(other) >= 11
+    )

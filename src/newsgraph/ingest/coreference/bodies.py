@@ -43,7 +43,9 @@ def chain_bodies(fields: Sequence[str], mentions: list[Mention], type: str) -> l
 def _best_name(forms: list[BodyName], type: str) -> str:
     if len(forms) == 1:
         return display_form(forms[0].text, type)
-    best = max(forms, key=lambda form: (not form.text.isupper(), not form.legal_form, len(form.key)))
+    best = max(
+        forms, key=lambda form: (not form.text.isupper(), not form.legal_form, len(form.key), -len(form.text))
+    )
     return display_form(best.text, type)
 
 
@@ -77,15 +79,20 @@ def _short_forms(
             longer[acronyms[letters]].add(core)
         if type == "ORG":
             for short in {core[:-1], core[1:], core[:1], core[-1:]}.intersection(forms):
-                if _is_cut_from(short, core, comes_later=found[short][-1] > found[core][0]):
+                if _is_cut_from(forms[short][0], core, comes_later=found[short][0] > found[core][0]):
                     longer[short].add(core)
     return [(short, cores.pop()) for short, cores in longer.items() if len(cores) == 1]
 
 
-def _is_cut_from(short: _Core, long: _Core, comes_later: bool) -> bool:
+def _is_cut_from(short: BodyName, long: _Core, comes_later: bool) -> bool:
     """Goldman for Goldman Sachs, or the Brotherhood; not the Senate for a Senate committee."""
-    if long[: len(short)] == short:
-        if len(long) == len(short) + 1 and long[-1] in GENERIC["ORG"]:
-            return long[-1] not in _SUBDIVISIONS and short[0] not in _INSTITUTIONS
-        return len(long) == 2 and comes_later and _INSTITUTIONS.isdisjoint(long)
-    return (long[0] == "us" and short == long[1:]) or (comes_later and short[-1] not in _INSTITUTIONS)
+    words = short.core
+    if words == long[:-1] and long[-1] in GENERIC["ORG"]:
+        return long[-1] not in _SUBDIVISIONS and words[0] not in _INSTITUTIONS
+    if words == long[1:] and long[0] == "us":
+        return True
+    if not comes_later or short.acronym or short.listed or not _INSTITUTIONS.isdisjoint(words):
+        return False
+    if len(words) > 1:  # the Senate Judiciary Committee, then the Judiciary Committee
+        return words == long[1:] and long[0] in _INSTITUTIONS
+    return words[0] == long[-1] or len(long) == 2

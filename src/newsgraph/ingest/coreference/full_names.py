@@ -11,23 +11,44 @@ from newsgraph.ingest.coreference.chain import MAX_RIVALS
 from newsgraph.ingest.coreference.person import Person
 from newsgraph.names import PersonName, fold, parse_person
 from newsgraph.names.compare_people import compare_people
-from newsgraph.names.words import INITIAL, SHORTENED, TYPO
+from newsgraph.names.frequency import is_given_name
+from newsgraph.names.words import INITIAL, SHORTENED
 
 _JOINT = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
 _CONFLICT, _UNSURE, _ALIKE = range(3)
 
 
 def unglue(names: list[PersonName]) -> None:
-    """Cut off what scraping has stuck to a surname: "Donald John TrumpHouse" beside "Trump"."""
-    glued = {text: joint for text in {name.text for name in names} if (joint := _JOINT.search(text))}
-    if not glued:
+    """Cut off what scraping has stuck to a name: "Donald John TrumpHouse", "Trump Donald John Trump"."""
+    suspects = {name.text for name in names if len(name.core) > 3 or not name.text.istitle()}
+    if not suspects:
         return
     surnames = {name.surname for name in names}
+    repairs = {text: _said_once(_before_joint(text, surnames)) for text in suspects}
     for position, name in enumerate(names):
-        if joint := glued.get(name.text):
-            head, tail = name.text[: joint.start()], name.text[joint.start() :]
-            if fold(head).rpartition(" ")[2] in surnames or fold(tail).endswith(" " + fold(head).split()[-1]):
-                names[position] = parse_person(head)
+        if repairs.get(name.text, name.text) != name.text:
+            names[position] = parse_person(repairs[name.text])
+
+
+def _before_joint(text: str, surnames: set[str]) -> str:
+    if joint := _JOINT.search(text):
+        surname = fold(text[: joint.start()]).rpartition(" ")[2]
+        if surname in surnames or surname in fold(text[joint.start() :]).split():
+            return text[: joint.start()]
+    return text
+
+
+def _said_once(text: str) -> str:
+    words = text.split()
+    for position, word in enumerate(words if len(words) > 3 else ()):
+        if (
+            word in words[position + 2 :]
+            and word.istitle()
+            and len(word) > 2
+            and not is_given_name(fold(word))
+        ):
+            return " ".join(words[: position + 1] if position else words[1:])
+    return text
 
 
 def join_forms(people: Iterable[Person]) -> list[Person]:
@@ -73,10 +94,12 @@ def _verdict(a: PersonName, b: PersonName) -> int:
         return _UNSURE if a.style and b.style and a.style != b.style else _ALIKE
     if agreement.suffix < 0:  # an article that prints both forms usually means father and son
         return _UNSURE
+    if max(agreement.extra_first, agreement.extra_last) > 1 and is_given_name(a.given):
+        return _UNSURE  # two people in one span
     if agreement.weakest >= SHORTENED:
         return _ALIKE if agreement.weakest > INITIAL or agreement.surname > INITIAL else _UNSURE
-    is_slip = agreement.weakest >= TYPO - 1 and agreement.inexact == 1 and agreement.word_similarity >= 0.7
-    return _ALIKE if is_slip and agreement.familiar < 2 else _UNSURE
+    is_slip = agreement.weakest > 0 and agreement.inexact == 1 and agreement.word_similarity >= 0.7
+    return _ALIKE if is_slip and (agreement.familiar < 2 or agreement.edits == 1) else _UNSURE
 
 
 def _plainly_differ(a: PersonName, b: PersonName) -> bool:

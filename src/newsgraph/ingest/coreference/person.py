@@ -6,7 +6,8 @@ from collections import Counter
 
 from newsgraph.ingest.coreference.cues import Cue
 from newsgraph.names import PersonName
-from newsgraph.names.lexicon import GIVEN_GENDER
+from newsgraph.names.frequency import currency, is_given_name
+from newsgraph.names.words import SHORTENED, grade_given
 
 
 class Person:
@@ -42,26 +43,48 @@ class Person:
         self.is_kin |= other.is_kin
 
     @property
+    def is_junior(self) -> bool:
+        return self.forms[0].suffix == "jr"
+
+    @property
     def gender(self) -> int:
         """From a title, or else from a common given name."""
         return self.titled_gender or (self.forms[0].likely_gender if self.forms else 0)
 
     def best_form(self, names: list[PersonName]) -> PersonName:
-        """The fullest name, unless its extra words look like a tagger's slip ("Joe Biden Tuesday")."""
+        """The usual form, or one that plainly completes it: other extra words are often a tagger's slip."""
         if len(self.forms) == 1:
             return self.forms[0]
         endings = Counter(names[position].surname for position in self.positions)
-        printed = Counter(names[position].text for position in self.positions)
-        return max(
+        printed = Counter(names[position].words for position in self.positions)
+        ranked = sorted(
             self.forms,
             key=lambda form: (
-                not form.style,
-                endings[form.surname],
-                form.given in GIVEN_GENDER,
-                not form.text.isupper(),
-                sum(len(word) > 1 for word in form.core[:1]),
-                len(form.core) + bool(form.suffix),
-                printed[form.text],
-                len(form.text),
+                bool(form.style),
+                -endings[form.surname],
+                len(form.given) == 1,
+                -printed[form.words],
+                -round(currency(form.given)),
+                len(form.core),
+                form.text.isupper(),
+                form.text.isascii(),
             ),
         )
+        best = ranked[0]
+        for form in ranked:
+            if _completes(form, best):
+                best = form
+        return best
+
+
+def _completes(fuller: PersonName, usual: PersonName) -> bool:
+    if len(fuller.core) <= len(usual.core) or len(set(fuller.core)) < len(fuller.core):
+        return False
+    if fuller.surname != usual.surname:  # a second surname, which later mentions leave out
+        is_one_more = fuller.core[:-1] == usual.core and not is_given_name(fuller.surname)
+        return is_one_more and ("-" in fuller.text or currency(fuller.surname) > 0)
+    if fuller.given == usual.given:
+        return len(fuller.core) <= 4
+    if is_given_name(usual.given):
+        return is_given_name(fuller.given) and grade_given(fuller.given, usual.given) >= SHORTENED
+    return is_given_name(fuller.given) or fuller.core[1:] == usual.core  # Debbie Wasserman Schultz
