@@ -7,14 +7,13 @@ from functools import cache
 from typing import Any
 
 _SAMPLE = 400
-_ENGLISH = frozenset(
-    """the and of that with from this have has had been were are which their they said says would his she
-    it its who what but not after about into than when there you your at by""".split()
-)
+_FUNCTION_WORDS = """the and of that with from this have has had been were are which their they said says
+would his she it its who what but not after about into than when there you your at by"""
 """Common in English, and rare in the other languages that are written in Latin letters."""
-_PARTICLES = frozenset(
-    "al ben bin da das de del della den der di do dos du el la le ten ter van von y".split()
-)
+_ENGLISH = frozenset(_FUNCTION_WORDS.split())
+_PARTICLE = re.compile(r".|al|ben|bin|da|das|de|del|della|den|der|di|dos?|du|el|la|le|ten|ter|van|von")
+_MARGIN = 20.0
+"""How much likelier than English, in natural log units, another language must be."""
 _WORD = re.compile(r"[^\W\d_]+")
 _ADDRESS = re.compile(r"\S*[/@#]\S*")
 _LAST_LATIN = "\u024f"
@@ -29,7 +28,7 @@ def is_english(title: str, text: str) -> bool:
     if len(sample) > 3 * _SAMPLE:
         sample = " ".join(sample[len(sample) * quarter // 4 :][:_SAMPLE] for quarter in (0, 1, 2))
     words = sample.lower().split()
-    if sum(map(_ENGLISH.__contains__, words)) > max(len(words) / 8, len(sample) / 60):
+    if sum(map(_ENGLISH.__contains__, words)) > max(len(words) / 12, len(sample) / 90):
         return True
 
     words = _WORD.findall(_ADDRESS.sub(" ", sample))
@@ -37,14 +36,10 @@ def is_english(title: str, text: str) -> bool:
     if other_script * 2 > sum(map(len, words)):
         return False
     plain = [word for word in words if word.islower()]  # names say nothing about the language around them
-    if len({word for word in plain if word not in _PARTICLES and len(word) > 1}) < 3:
+    if len({word for word in plain if not _PARTICLE.fullmatch(word)}) < 3:
         return True
     scores = dict(_identifier().rank(" ".join(plain)))
     return bool(max(scores.values()) - scores["en"] < _MARGIN)
-
-
-_MARGIN = 20.0
-"""How much likelier, in natural log units, another language must be."""
 
 
 @cache

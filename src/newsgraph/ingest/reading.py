@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from newsgraph.ingest import reprints
-from newsgraph.ingest.asides import Glued, Range, find_asides, find_glued
+from newsgraph.ingest.asides import Glued, Range, find_asides, find_glued, without_glued
 from newsgraph.ingest.context import context_words, topic_words
 from newsgraph.ingest.coreference import Chain, chain_mentions
 from newsgraph.ingest.language import is_english
@@ -84,7 +84,7 @@ def _read(article: Article, tagger: str | None) -> ReadArticle:
     title, text = article.title, article.text
     english = is_english(title, text)
     glued = find_glued(text)
-    story = _without(text, glued)
+    story = without_glued(text, glued)
     spans: Sequence[Sequence[Span]]
     if article.mentions is not None:
         name, spans = GIVEN, article.mentions
@@ -95,15 +95,6 @@ def _read(article: Article, tagger: str | None) -> ReadArticle:
     asides = find_asides(story) + [(card.start, card.end) for card in glued] if spans[1] else []
     reading = _pack(article, name, story, spans, asides)
     return ReadArticle(article, english, reading, reprints.sketch(title, story, english))
-
-
-def _without(text: str, glued: Sequence[Glued]) -> str:
-    """The text with its glued teasers blanked, so that every offset holds."""
-    parts, at = [], 0
-    for start, _, end in glued:
-        parts += (text[at:start], " " * (end - start))
-        at = end
-    return "".join([*parts, text[at:]])
 
 
 def _tag(tagger: str | None, title: str, text: str, story: str, glued: Sequence[Glued]) -> list[list[Span]]:

@@ -46,6 +46,8 @@ def read_delimited(file: File, encoding: str) -> Grid:
     for row in chain(head[position + 1 :], rows):
         if isinstance(row, Problem) or len(row[1]) == width:
             yield row
+        elif len(row[1]) == 1 and width > 2 and row[1][0].strip():
+            yield Problem(f"{file.name}, line {row[0]}", f"it has one cell but the header has {width}")
         elif "".join(row[1][width:]).strip():
             cause = f"it has {len(row[1])} cells but the header has {width}; is a {separator!r} unquoted?"
             yield Problem(f"{file.name}, line {row[0]}", cause)
