@@ -46,6 +46,10 @@ def connect(
         raise NewsgraphError(
             "Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD, not in the URI."
         )
+    if not uri.startswith(("bolt", "neo4j")):
+        raise NewsgraphError(
+            f"Bad Neo4j address {uri!r}: it must look like bolt://HOST:7687 or neo4j+s://HOST."
+        )
     username = username or os.environ.get("NEO4J_USERNAME") or "neo4j"
     password = password or os.environ.get("NEO4J_PASSWORD")
     try:

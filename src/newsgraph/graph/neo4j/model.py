@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from newsgraph.graph import lookup
 from newsgraph.graph.analysis import node_measures
 from newsgraph.graph.view import View
 from newsgraph.store import Store, mirror, queries, readings, results
@@ -58,7 +59,7 @@ def load_graph(store: Store, *, articles: bool) -> Graph:
         edges = _with_ids(queries.edges(store), ids)
         graph = Graph(_entities(entities, edges), dict.fromkeys(TYPES, _NO_RELATIONSHIPS))
         graph.relationships["CO_OCCURS_WITH"] = edges
-        _add_names(graph, queries.aliases(store), queries.matches(store))
+        _add_names(graph, lookup.aliases(store, None), queries.matches(store))
         if articles:
             stories = queries.articles(store)
             coverage = mirror.coverage(store).join(ids, left_on="entity", right_on="key")
@@ -131,7 +132,13 @@ def _add_names(graph: Graph, aliases: pl.DataFrame, matches: pl.DataFrame) -> No
         .sort("key")
     )
     graph.nodes["Name"] = names.select("key", text="alias", articles="articles")
-    graph.relationships["NAME_OF"] = names.select(source="key", target="entity_id")
+    graph.relationships["NAME_OF"] = names.select(
+        pl.col("key").alias("source"),
+        pl.col("entity_id").alias("target"),
+        "matched_with",
+        "probability",
+        "reason",
+    )
     graph.relationships["MATCHES"] = matches.select(
         (pl.col("entity_a") + "/" + _hashed("name_a")).alias("source"),
         (pl.col("entity_b") + "/" + _hashed("name_b")).alias("target"),

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from newsgraph.errors import NewsgraphError
+from newsgraph.graph import lookup
 from newsgraph.graph.analysis import node_measures
 from newsgraph.graph.view import View
 from newsgraph.store import queries
@@ -27,9 +28,9 @@ def contents(view: View) -> dict[str, Any]:
         .sort("published", "id", descending=[True, False], nulls_last=True)
         .with_row_index("place")
     )
-    edges = view.edges.with_columns(_lookup(["source", "target"], entities, "key", "id"))
+    edges = view.edges.with_columns(_translated(["source", "target"], entities, "key", "id"))
     coverage = (
-        view.by_article.found.select(_lookup(["article"], articles, "key", "place"), key="entity")
+        view.by_article.found.select(_translated(["article"], articles, "key", "place"), key="entity")
         .group_by("key")
         .agg(coverage=pl.col("article").unique().sort())
     )
@@ -38,13 +39,21 @@ def contents(view: View) -> dict[str, Any]:
         .join(coverage, on="key", how="left")
         .sort("place")
     )
-    aliases = queries.aliases(view.store).select(
-        _lookup(["entity_id"], entities, "id", "place").alias("entity"), "alias", "articles"
-    )
-    matches = queries.matches(view.store).select(
-        _lookup(["entity_a", "entity_b"], entities, "id", "place"),
-        pl.col("name_a", "name_b", "reason"),
+    aliases = lookup.aliases(view.store, entities["key"]).select(
+        _translated(["entity_id"], entities, "id", "place").alias("entity"),
+        pl.col("alias", "articles", "matched_with"),
         pl.col("probability").round(2),
+        reason=pl.when(pl.col("entity_id").is_duplicated()).then("reason"),
+    )
+    apart = (
+        queries.matches(view.store)
+        .filter(merged=False)
+        .unique(["entity_a", "entity_b"], keep="first", maintain_order=True)
+        .select(
+            _translated(["entity_a", "entity_b"], entities, "id", "place"),
+            "reason",
+            pl.col("probability").round(2),
+        )
     )
     tables = {
         "entities": entities.select(
@@ -53,12 +62,12 @@ def contents(view: View) -> dict[str, Any]:
             pl.col("coverage").fill_null([]),
         ),
         "edges": edges.select(
-            _lookup(["source", "target"], entities, "id", "place"),
+            _translated(["source", "target"], entities, "id", "place"),
             pl.col("count"),
             pl.col("npmi").round(2),
         ).sort("count", "source", "target", descending=[True, False, False]),
-        "aliases": aliases.drop_nulls(),
-        "matches": matches.drop_nulls(),
+        "aliases": aliases,
+        "apart": apart.drop_nulls(),
         "articles": articles.select(
             "title",
             url=pl.when(pl.col("url").str.contains(r"(?i)^https?://")).then("url"),
@@ -71,7 +80,7 @@ def contents(view: View) -> dict[str, Any]:
     }
 
 
-def _lookup(columns: list[str], table: pl.DataFrame, by: str, wanted: str) -> pl.Expr:
+def _translated(columns: list[str], table: pl.DataFrame, by: str, wanted: str) -> pl.Expr:
     return pl.col(columns).replace_strict(
         table[by], table[wanted], default=None, return_dtype=table[wanted].dtype
     )

@@ -47,27 +47,31 @@ RETURN toString(date(article.published)) AS published, article.outlet AS outlet,
 ORDER BY published IS NULL, published DESC LIMIT 200
 
 // 06 Spellings of a person
-// Takes $name. Each spelling, with its best match among the others and the reason.
+// Takes $name. Each spelling, with the one that it was matched with and the reason.
 MATCH (p:Person) WHERE $name IN p.aliases + [p.name, p.id]
 WITH p ORDER BY p.articles DESC LIMIT 1
-MATCH (spelling:Name)-[:NAME_OF]->(p)
-OPTIONAL MATCH (spelling)-[match:MATCHES {merged: true}]-(other:Name)
-WITH spelling, match, other ORDER BY match.probability DESC, other.articles DESC
-WITH spelling, collect(match)[0] AS match, collect(other)[0] AS other
-RETURN spelling.text AS spelling, spelling.articles AS articles, other.text AS matched,
-       round(match.probability, 3) AS probability, match.reason AS reason
+UNWIND p.aliases AS spelling
+OPTIONAL MATCH (name:Name {text: spelling})-[why:NAME_OF]->(p)
+RETURN spelling, coalesce(name.articles, p.articles) AS articles, why.matched_with AS matched_with,
+       round(why.probability, 3) AS probability, coalesce(why.reason, 'the only spelling') AS reason
 ORDER BY articles DESC LIMIT 100
 
 // 07 Why two names are one
 // Takes $name and $other, as printed. The comparisons that lead from one to the other.
-MATCH (a:Name {text: $name}), (b:Name {text: $other}) WHERE a <> b
-MATCH path = shortestPath((a)-[:MATCHES*..4]-(b))
-WITH a, b, path ORDER BY a.articles + b.articles DESC LIMIT 3
-UNWIND relationships(path) AS match
-RETURN EXISTS { (a)-[:NAME_OF]->()<-[:NAME_OF]-(b) } AS same,
-       startNode(match).text AS name, endNode(match).text AS compared,
-       round(match.probability, 3) AS probability, match.reason AS reason, match.evidence AS evidence
-LIMIT 12
+MATCH (p:Person) WHERE $name IN p.aliases
+MATCH (q:Person {store: p.store}) WHERE $other IN q.aliases
+WITH p, q ORDER BY p = q DESC, p.articles + q.articles DESC LIMIT 1
+OPTIONAL MATCH (a:Name {text: $name})-[a_why:NAME_OF]->(p), (b:Name {text: $other})-[b_why:NAME_OF]->(q)
+WHERE a <> b
+OPTIONAL MATCH path = shortestPath((a)-[:MATCHES*..4]-(b))
+UNWIND coalesce(relationships(path), [null]) AS match
+RETURN p = q AS same, startNode(match).text AS name, endNode(match).text AS compared,
+       round(match.probability, 3) AS probability,
+       CASE WHEN match IS NOT NULL THEN match.reason
+            WHEN p = q THEN $name + ': ' + a_why.reason + '; ' + $other + ': ' + b_why.reason
+            ELSE 'the names conflict, or next to nothing speaks for a match' END AS reason,
+       match.evidence AS evidence
+LIMIT 4
 
 // 08 Look-alikes kept apart
 // The best known first.

@@ -1,5 +1,5 @@
 // The report's tables. Entities come most covered first, articles newest first, edges by falling count.
-const { entities, edges, aliases, matches, articles, about } = JSON.parse(
+const { entities, edges, aliases, apart, articles, about } = JSON.parse(
   document.getElementById("data").textContent,
 );
 

@@ -20,16 +20,25 @@ function linksAmong(members, middle) {
 // Positions that fill a box of the given size.
 function layOut(nodes, links, width, height) {
   const alike = (link) => entities.community[link.source.entity] === entities.community[link.target.entity];
+  // Each community starts in a corner of its own; from a common heap they end up tangled.
+  const groups = d3.groups(nodes, (node) => entities.community[node.entity]);
+  groups.forEach(([, group], turn) =>
+    group.forEach((node, place) => {
+      const angle = (2 * Math.PI * turn) / groups.length;
+      node.x = 300 * Math.cos(angle) + 12 * Math.sqrt(place) * Math.cos(2.4 * place);
+      node.y = 300 * Math.sin(angle) + 12 * Math.sqrt(place) * Math.sin(2.4 * place);
+    }),
+  );
   d3.forceSimulation(nodes)
     .force("link", d3.forceLink(links).id((node) => node.entity).distance((link) => (alike(link) ? 60 : 110)))
     .force("charge", d3.forceManyBody().strength(-260))
-    .force("collide", d3.forceCollide((node) => node.radius + 12))
+    .force("collide", d3.forceCollide((node) => node.radius + 22))
     .force("x", d3.forceX().strength(0.07))
     .force("y", d3.forceY().strength(0.07))
     .alphaDecay(0.03)
     .stop()
     .tick(200);
-  for (const [axis, size, margin] of [["x", width, 70], ["y", height, 40]]) {
+  for (const [axis, size, margin] of [["x", width, 90], ["y", height, 40]]) {
     const [low, high] = d3.extent(nodes, (node) => node[axis]);
     const stretch = Math.min(3, Math.max(size - 2 * margin, margin) / (high - low || 1));
     for (const node of nodes) node[axis] = size / 2 + (node[axis] - (low + high) / 2) * stretch;
@@ -104,17 +113,18 @@ function drawNetwork(members, caption, middle) {
   svg.call(zoom).call(zoom.transform, d3.zoomIdentity);
 }
 
-// A label goes under its node or else over it, and is left out where an earlier one is in the way.
+// A label goes under its node or over it, if possible off other nodes, and is left out where an earlier
+// label is in the way.
 function placeLabels(nodes, x, y) {
   const baselines = new Map();
   for (const node of nodes) {
-    const clear = (baseline) =>
-      [...baselines].every(
-        ([other, taken]) =>
-          Math.abs(taken - baseline) > 13 || Math.abs(x(other) - x(node)) > (other.width + node.width) / 2 + 4,
-      );
-    const baseline = [y(node) + node.radius + 12, y(node) - node.radius - 4].find(clear);
-    if (baseline !== undefined) baselines.set(node, baseline);
+    const beside = (other, halfWidth) => Math.abs(x(other) - x(node)) > node.width / 2 + halfWidth;
+    const offLabels = (baseline) =>
+      [...baselines].every(([other, taken]) => Math.abs(taken - baseline) > 13 || beside(other, other.width / 2 + 4));
+    const offNodes = (baseline) =>
+      nodes.every((other) => Math.abs(baseline - 4 - y(other)) > other.radius + 3 || beside(other, other.radius));
+    const free = [y(node) + node.radius + 12, y(node) - node.radius - 4].filter(offLabels);
+    if (free.length) baselines.set(node, free.find(offNodes) ?? free[0]);
   }
   return baselines;
 }

@@ -63,7 +63,8 @@ function timelineSection(chosen) {
 
   const [first, last] = d3.extent(dated, ([day]) => day);
   const periods = [["day", d3.utcDay], ["week", d3.utcMonday], ["month", d3.utcMonth], ["year", d3.utcYear]];
-  const [name, period] = periods.find(([, each]) => each.count(first, last) <= 130) ?? periods.at(-1);
+  const fits = ([name, each]) => each.count(first, last) <= (name === "month" ? 170 : 60);
+  const [name, period] = periods.find(fits) ?? periods.at(-1);
   const bins = d3.rollups(dated, (all) => d3.sum(all, ([, count]) => count), ([day]) => period.floor(day));
   const [width, height, most] = [350, 56, d3.max(bins, ([, count]) => count)];
   const x = d3.scaleUtc([period.floor(first), period.offset(period.floor(last))], [0, width]);
@@ -87,23 +88,18 @@ function timelineSection(chosen) {
 }
 
 function spellingSections(entity) {
-  const compared = rowsWith(entity, matches.entity_a, matches.entity_b);
-  const { true: merged = [], false: apart = [] } = Object.fromEntries(
-    d3.group(compared, (match) => matches.entity_a[match] === matches.entity_b[match]),
-  );
-  const why = (match) => `${matches.reason[match]} (${matches.probability[match].toFixed(2)})`;
-  const spelling = (alias, place) => {
-    const text = aliases.alias[alias];
-    const match = place ? merged.find((m) => [matches.name_a[m], matches.name_b[m]].includes(text)) : undefined;
-    if (match === undefined) return row(text, aliases.articles[alias]);
-    const other = matches.name_a[match] === text ? matches.name_b[match] : matches.name_a[match];
-    return row(text, aliases.articles[alias], `Matched with ${other}: ${why(match)}`);
+  const why = ({ reason, probability }, at) =>
+    probability[at] === null ? reason[at] : `${reason[at]} (${probability[at].toFixed(2)})`;
+  const spelling = (at) => {
+    const matched = aliases.matched_with[at] ? `Matched with ${aliases.matched_with[at]}: ` : "";
+    return row(aliases.alias[at], aliases.articles[at], aliases.reason[at] && matched + why(aliases, at));
   };
-  const lookAlike = (match) => row(linkTo(matches.entity_a[match] + matches.entity_b[match] - entity), null, why(match));
-  const spellings = rowsWith(entity, aliases.entity).map(spelling);
+  const lookAlike = (at) => row(linkTo(apart.entity_a[at] + apart.entity_b[at] - entity), null, why(apart, at));
+  const lookAlikes = rowsWith(entity, apart.entity_a, apart.entity_b);
+  const heading = about.slice ? "Spellings, in the whole store" : "Spellings";
   return [
-    section("Spellings", growingList(spellings, (item) => item, 5)),
-    apart.length ? section("Kept apart from", growingList(apart, lookAlike, 3)) : null,
+    section(heading, growingList(rowsWith(entity, aliases.entity), spelling, 4)),
+    lookAlikes.length ? section("Kept apart from", growingList(lookAlikes, lookAlike, 2)) : null,
   ];
 }
 
