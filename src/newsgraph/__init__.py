@@ -13,6 +13,7 @@ from newsgraph.api import Newsgraph
 from newsgraph.errors import NewsgraphError
 
 if TYPE_CHECKING:
+    from newsgraph.eval.ner import evaluate_ner
     from newsgraph.graph.plain import cooccurrence_edges, neighbour_overlap, node_measures, to_networkx
     from newsgraph.matching.compare import compare
 
@@ -22,6 +23,7 @@ __all__ = [
     "NewsgraphError",
     "compare",
     "cooccurrence_edges",
+    "evaluate_ner",
     "neighbour_overlap",
     "node_measures",
     "open",
@@ -33,6 +35,7 @@ _HOMES = {
         ["cooccurrence_edges", "neighbour_overlap", "node_measures", "to_networkx"], "graph.plain"
     ),
     "compare": "matching.compare",
+    "evaluate_ner": "eval.ner",
 }
 
 

@@ -10,6 +10,8 @@ import polars as pl
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.eval import metrics
+from newsgraph.graph import frames
+from newsgraph.graph.view import View
 from newsgraph.store import Store, queries, results
 from newsgraph.tables import TableSource, find_column, read_table
 from newsgraph.tables.answers import parse_answers
@@ -115,7 +117,5 @@ def evaluate_entities(store: Store, source: TableSource, types: Sequence[str]) -
 
 def _mentions(store: Store, wanted: pl.Expr) -> pl.DataFrame:
     with store.snapshot():
-        results.require_build(store)
-        return pl.concat(
-            queries.mentions(store, keys).filter(wanted) for keys in queries.article_batches(store)
-        )
+        view = View(store, results.require_build(store), {})
+        return pl.concat(batch.filter(wanted) for batch in frames.mentions(view))

@@ -118,16 +118,12 @@ def describe(
             pl.col("folded").min(),
             full=~bare.all(),
             articles=pl.col("article").n_unique(),
-            outlets=pl.col("source").filter("counted").n_unique(),
+            reach=pl.col("source").filter("counted").n_unique().cast(pl.Int64) * pl.col("article").n_unique(),
             length=pl.col("text").str.len_bytes().max(),
         )
     )
-    # The name that most outlets print: one outlet's house style may fill more articles than all the others.
-    usual = (
-        aliases.sort("full", "outlets", "articles", "length", "name")
-        .group_by("entity")
-        .agg(pl.col("name").last())
-    )
+    # The name that is printed most, and most widely: one outlet's house style may fill more articles than all the others.
+    usual = aliases.sort("full", "reach", "length", "name").group_by("entity").agg(pl.col("name").last())
     entities = entities.join(usual, on="entity").join(seeds(corpus, chains), on="entity")
     return entities.with_columns(
         pl.col("type").replace_strict(dict(enumerate(TYPES)), return_dtype=pl.String)
@@ -140,7 +136,9 @@ def _matches(resolution: Resolution, ruled: Constraints) -> pl.DataFrame:
         *((min(pair), max(pair), 1.0, "merged by a verdict") for pair in ruled.must if pair[0] != pair[1]),
         *((min(pair), max(pair), 0.0, "split by a verdict") for pair in ruled.cannot if pair[0] != pair[1]),
     ]
-    scored = resolution.pairs.with_columns(pl.col("evidence").struct.json_encode())
+    scored = resolution.pairs.with_columns(
+        pl.col("evidence").struct.json_encode().fill_null("{}").replace("null", "{}")
+    )
     pairs = pl.concat(
         [
             pl.DataFrame(decided, scored.drop("evidence").schema, orient="row").with_columns(

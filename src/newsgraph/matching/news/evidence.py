@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from functools import cached_property
 from math import log10
 
@@ -12,21 +11,22 @@ import polars as pl
 from newsgraph import names
 from newsgraph.graph.significance import EdgeFilter
 from newsgraph.matching.news.contexts import Contexts, cosines
-from newsgraph.matching.news.corpus import PERSON
 from newsgraph.matching.news.network import STRING_MEASURES, Network
+from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers, References
 from newsgraph.model import TYPES
 
-BORROWED_NAMES = 2_000
-"""How common a word is among names is judged as if the corpus had this many more, from news at large."""
 _DAYS_COMPARED = 20
 _BATCH = 50_000
 
 
 class Evidence:
-    def __init__(self, references: References, contexts: Contexts, edge_filter: EdgeFilter) -> None:
+    def __init__(
+        self, references: References, contexts: Contexts, rarity: Rarity, edge_filter: EdgeFilter
+    ) -> None:
         self.references = references
         self.contexts = contexts
+        self.rarity = rarity
         table = references.table
         self._texts: list[str] = table["text"].to_list()
         self._types = [TYPES[kind] for kind in table["type"]]
@@ -88,29 +88,15 @@ class Evidence:
             return "namesakes"
         return agreement.conflict
 
-    @cached_property
-    def _bearers(self) -> dict[str, tuple[Counter[str], int]]:
-        """For each type, the number of distinct full names that hold each word, and of names in all."""
-        full = self.references.table.filter(~pl.col("partial")).unique(["type", "folded"])
-        return {
-            name: (Counter(word for text in folded for word in set(text.split())), len(folded))
-            for kind, name in enumerate(TYPES)
-            for folded in [full.filter(type=kind)["folded"].to_list()]
-        }
-
     def _rarities(self, rarer: int, commoner: int) -> tuple[float, float, float]:
         """How rare the words that they share are, together; and for each name how common its rarest other word.
 
         All are powers of ten. A slip of the pen gives a word that no other name has.
         """
-        bearers, total = self._bearers[self._types[rarer]]
-        person = self._types[rarer] == TYPES[PERSON]
+        kind = TYPES.index(self._types[rarer])
 
         def share(word: str, own: int) -> float:
-            usual = (
-                max(names.commonness(word, "given"), names.commonness(word, "surname")) if person else 1e-5
-            )
-            return log10((bearers[word] - own + usual * BORROWED_NAMES) / (total + BORROWED_NAMES) + 1e-5)
+            return log10(self.rarity.share(word, kind, own))
 
         ours, theirs = set(self._folded[rarer].split()), set(self._folded[commoner].split())
         return (

@@ -14,6 +14,7 @@ from newsgraph.matching.news.constraints import Constraints, carve, constraints
 from newsgraph.matching.news.contexts import Contexts
 from newsgraph.matching.news.corpus import Corpus
 from newsgraph.matching.news.evidence import Evidence
+from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers, Resolution, group_chains
 from newsgraph.matching.news.settings import BuildSettings
 from newsgraph.store.verdicts import Verdict
@@ -24,11 +25,13 @@ RECORDED = 0.1
 
 def gather(corpus: Corpus, settings: BuildSettings, verdicts: Sequence[Verdict] = ()) -> Evidence:
     """Group the chains into references, namesakes apart, ready to be compared."""
-    contexts = Contexts(corpus)
+    contexts, rarity = Contexts(corpus), Rarity(corpus)
     senses = (
-        namesakes.senses(corpus, contexts) if settings.namesakes else np.zeros(len(corpus.chains), np.int64)
+        namesakes.senses(corpus, contexts, rarity)
+        if settings.namesakes
+        else np.zeros(len(corpus.chains), np.int64)
     )
-    return Evidence(group_chains(corpus, carve(corpus, senses, verdicts)), contexts, settings)
+    return Evidence(group_chains(corpus, carve(corpus, senses, verdicts)), contexts, rarity, settings)
 
 
 class Scored(NamedTuple):
@@ -60,8 +63,8 @@ def settle(scored: Scored, threshold: float) -> Resolution:
     references = evidence.references
     clusters = ruled.cluster(len(references), pairs, threshold, lambda a, b: bool(evidence.conflict(a, b)))
     rivals = _rivals(evidence, pairs, clusters, threshold).filter(~pl.col("reference").is_in(ruled.pinned))
-    labels = short_names.resolve_ambiguous(references, evidence.contexts, clusters[references.of], rivals)
-    labels = short_names.resolve_bare(references, evidence.contexts, labels, ruled.pinned)
+    labels = short_names.resolve_ambiguous(evidence, clusters[references.of], rivals)
+    labels = short_names.resolve_bare(evidence, labels, ruled.pinned)
 
     merged = pl.Series(clusters[pairs["a"].to_numpy()] == clusters[pairs["b"].to_numpy()])
     likely = pl.col("probability") >= threshold
@@ -75,14 +78,25 @@ def settle(scored: Scored, threshold: float) -> Resolution:
     recorded = pairs.select(
         "a", "b", pl.col("probability").round(4), reason=reason, evidence=pl.struct(features)
     )
-    statistics = evidence.network.statistics | {"candidates": len(candidates)}
-    return Resolution(
-        references,
-        clusters,
-        labels,
-        recorded.filter(merged | (pl.col("probability") >= RECORDED)),
-        statistics,
+    recorded = recorded.filter(merged | (pl.col("probability") >= RECORDED))
+    recorded = pl.concat(
+        [recorded, _look_alikes(evidence, candidates.join(pairs, on=["a", "b"], how="anti"))], how="diagonal"
     )
+    statistics = evidence.network.statistics | {"candidates": len(candidates)}
+    return Resolution(references, clusters, labels, recorded, statistics)
+
+
+def _look_alikes(evidence: Evidence, conflicting: pl.DataFrame) -> pl.DataFrame:
+    """The conflicts that a reader would ask about: between well-known names that are spelt nearly alike."""
+    known = evidence.references.table["articles"] >= 5
+    pairs = conflicting.select("a", "b").filter(
+        known.gather(conflicting["a"]) & known.gather(conflicting["b"])
+    )
+    pairs = pairs.filter(
+        evidence.network.measure("levenshtein", pairs["a"].to_numpy(), pairs["b"].to_numpy()) >= 0.8
+    )
+    reasons = pl.Series([evidence.conflict(a, b) for a, b in pairs.iter_rows()], dtype=pl.String)
+    return pairs.with_columns(probability=0.0, reason=reasons)
 
 
 def _rivals(evidence: Evidence, pairs: pl.DataFrame, clusters: Numbers, threshold: float) -> pl.DataFrame:

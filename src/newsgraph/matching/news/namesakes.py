@@ -2,12 +2,87 @@
 
 from __future__ import annotations
 
-import numpy as np
+from math import log10
 
+import numpy as np
+import polars as pl
+from scipy import sparse
+from scipy.sparse import csr_array
+
+from newsgraph import names
 from newsgraph.matching.news.contexts import Contexts
-from newsgraph.matching.news.corpus import Corpus
+from newsgraph.matching.news.corpus import PERSON, Corpus
+from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers
 
+UNIQUE, COMMONEST = -6.0, -4.0
+"""The chance, as a power of ten, that somebody in the news bears a name: below the first nobody else
+does, and at the second it is John Smith."""
+ALIKE = 0.025
+"""The mean cosine at which two groups of mentions of the commonest names are one person."""
+SAMPLE = 400
+"""Only this many chains of a name are clustered; each of the others joins the nearest cluster."""
+DOMINANT = 0.6
+WEIGHTS = (0.6, 0.3, 0.1)
+"""Of words, topic and company. Roles stand beside a name, and outlast topics."""
 
-def senses(corpus: Corpus, contexts: Contexts) -> Numbers:
-    return np.zeros(len(corpus.chains), np.int64)
+
+def senses(corpus: Corpus, contexts: Contexts, rarity: Rarity) -> Numbers:
+    """For each chain, which bearer of its name it is about; 0 is the most written about.
+
+    The rarer the name, the less two contexts need to have in common, and a rare name is never split.
+    """
+    people = corpus.chains.with_row_index("chain").filter(~pl.col("partial"), type=PERSON)
+    groups = (
+        people.group_by("folded").agg("chain", pl.col("text").min()).filter(pl.col("chain").list.len() > 1)
+    )
+    commonness = [_commonness(text, rarity) for text in groups["text"]]
+    groups = groups.with_columns(commonness=pl.Series(commonness, dtype=pl.Float64)).filter(
+        pl.col("commonness") > 0
+    )
+    found = np.zeros(len(corpus.chains), np.int64)
+    for batch in groups.iter_slices(500):
+        rows = batch["chain"].explode().to_numpy()
+        parts = (
+            matrix * np.float32(weight**0.5)
+            for matrix, weight in zip(contexts.of_chains(rows), WEIGHTS, strict=True)
+        )
+        vectors = csr_array(sparse.hstack(list(parts), format="csr"))
+        ends = batch["chain"].list.len().cum_sum().to_list()
+        for start, end, common in zip([0, *ends], ends, batch["commonness"], strict=False):
+            found[rows[start:end]] = _bearers(vectors[start:end], ALIKE * common)
+    return _by_title(people, found)
+
+
+def _commonness(text: str, rarity: Rarity) -> float:
+    """From 0, for a name that one person has, to 1."""
+    words = names.parse_person(text).core
+    chance = sum(log10(rarity.share(word, own=1)) if len(word) > 1 else -1 for word in words)
+    return min(max((chance - UNIQUE) / (COMMONEST - UNIQUE), 0), 1)
+
+
+def _bearers(vectors: csr_array, alike: float) -> Numbers:
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    step = (vectors.shape[0] - 1) // SAMPLE + 1
+    used, columns = np.unique(vectors.indices, return_inverse=True)  # a product costs as much as its width
+    vectors = csr_array((vectors.data, columns, vectors.indptr), (vectors.shape[0], len(used)))
+    sample = vectors[::step]
+    cosines = (sample @ sample.T).toarray()
+    distances = 1 - np.minimum(cosines[np.triu_indices(len(cosines), 1)], 1)
+    labels = fcluster(linkage(distances, "average"), 1 - alike, "distance") - 1
+    sizes = np.bincount(labels)
+    if step > 1:
+        means = csr_array((1 / sizes[labels], (labels, np.arange(len(labels))))) @ sample
+        labels = (vectors @ means.T).toarray().argmax(axis=1)
+        sizes = np.bincount(labels)
+    return np.asarray(np.argsort(np.argsort(-sizes, kind="stable"))[labels])
+
+
+def _by_title(people: pl.DataFrame, found: Numbers) -> Numbers:
+    """Part Mr. from Mrs. Alex Taylor, unless one of the titles is so rare that it looks like a slip."""
+    titled = people.with_columns(sense=found[people["chain"].to_numpy()]).filter(pl.col("gender").abs() > 1)
+    share = pl.len().over("folded", "sense", "gender") / pl.len().over("folded", "sense")
+    fewer = titled.filter((share >= 0.2) & ((share < 0.5) | ((share == 0.5) & (pl.col("gender") > 0))))
+    found[fewer["chain"].to_numpy()] += SAMPLE
+    return found

@@ -9,35 +9,44 @@ import polars as pl
 
 from newsgraph import names
 from newsgraph.matching.news.contexts import Contexts, cosines
+from newsgraph.matching.news.corpus import PERSON
+from newsgraph.matching.news.evidence import Evidence
+from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers, References
 
 SURE = 0.9
 """The share of the evidence that one person needs to be given a bare name."""
 QUARTER = 91
-LONG_AGO = 0.03
+LONG_AGO = 0.05
 """What a use of the name counts for when it is over half a year away, or undated."""
 SHARPNESS = 40
 """Each 1/40 of cosine between a chain's context and a person's multiplies the odds by e."""
 STRANGER = 0.04
 """The cosine at which a context neither helps nor harms."""
 OPTIONS = 4
+RARE = 1e-4
 
 
-def resolve_bare(
-    references: References, contexts: Contexts, labels: Numbers, pinned: Sequence[int]
-) -> Numbers:
+def resolve_bare(evidence: Evidence, labels: Numbers, pinned: Sequence[int]) -> Numbers:
     """Give each bare name to the clearly dominant person of its moment, to a mononym, or to nobody (-1).
 
     A person's claim is how often they went by that word at about that time, times the fit of the context.
     Where the article names several of the claimants in full, only they compete.
     """
+    references, contexts = evidence.references, evidence.contexts
     chains = _dated(references, labels)
     is_bare = pl.col("partial") & ~pl.col("reference").is_in(list(pinned))
     bare, full = chains.filter(is_bare), chains.filter(~is_bare)
     uses = _uses(references, full).join(bare, on="folded", how="semi")
 
     gap = (pl.col("quarter") - pl.col("quarter_right")).abs()
-    nearness = pl.when(gap == 0).then(1.0).when(gap <= 2).then(0.5 / gap).otherwise(LONG_AGO)
+    nearness = (
+        pl.when((gap == 0) | pl.col("quarter").is_null())
+        .then(1.0)
+        .when(gap <= 2)
+        .then(0.5 / gap)
+        .otherwise(LONG_AGO)
+    )
     moments = bare.group_by("folded", "quarter").agg(alone=pl.col("story").n_unique())
     claims = (
         moments.join(
@@ -61,30 +70,26 @@ def resolve_bare(
         .join(inside, on="chain", how="anti")
         .join(strongest, on=moment, nulls_equal=True)
     )
-    words = outside["folded"].unique()
-    commonness = pl.DataFrame(
-        {"folded": words, "commonness": pl.Series([_commonness(word) for word in words], dtype=pl.Float64)}
-    )
-    stranger = 0.05 + 2_000 * pl.col("commonness") + 0.02 * pl.col("alone")
+    # Somebody unknown is likelier behind a common word, and behind one that is mostly printed alone.
+    stranger = 500 * evidence.rarity.shares(outside["folded"]) + 0.02 * (outside["alone"] - 1)
     options = pl.concat(
         [
             inside.select("chain", "label", "claim", stranger=0.0),
-            outside.join(commonness, on="folded").select("chain", "label", "claim", stranger=stranger),
+            outside.select("chain", "label", "claim", stranger=stranger),
         ]
     )
     labels = labels.copy()
     labels[bare["chain"].to_numpy()] = -1
     chosen = _choose(_without_wrong_gender(options, chains), contexts, labels).filter(pl.col("share") >= SURE)
     labels[chosen["chain"].to_numpy()] = chosen["label"].to_numpy()
-    mononyms = _mononyms(bare, uses, chosen)
+    mononyms = _mononyms(bare, uses, chosen, evidence.rarity)
     labels[mononyms["chain"].to_numpy()] = mononyms["label"].to_numpy()
     return labels
 
 
-def resolve_ambiguous(
-    references: References, contexts: Contexts, labels: Numbers, rivals: pl.DataFrame
-) -> Numbers:
+def resolve_ambiguous(evidence: Evidence, labels: Numbers, rivals: pl.DataFrame) -> Numbers:
     """Share out the chains of references that fit several clusters (``reference, label``) by context."""
+    references, contexts = evidence.references, evidence.contexts
     chains = _dated(references, labels)
     ambiguous = chains.join(rivals, on="reference", how="semi")
     rest = labels.copy()
@@ -105,7 +110,7 @@ def _dated(references: References, labels: Numbers) -> pl.DataFrame:
 
 def _uses(references: References, full: pl.DataFrame) -> pl.DataFrame:
     """The single words that each chain answers to: its surname, and whatever else the article called it."""
-    people = full.filter(type=0).drop("folded")
+    people = full.filter(type=PERSON).drop("folded")
     texts = people["text"].unique()
     surnames = pl.DataFrame(
         {
@@ -148,7 +153,7 @@ def _choose(options: pl.DataFrame, contexts: Contexts, labels: Numbers) -> pl.Da
     )
 
 
-def _mononyms(bare: pl.DataFrame, uses: pl.DataFrame, chosen: pl.DataFrame) -> pl.DataFrame:
+def _mononyms(bare: pl.DataFrame, uses: pl.DataFrame, chosen: pl.DataFrame, rarity: Rarity) -> pl.DataFrame:
     """The leftover chains of rare words that mostly stand alone: Beyoncé, not Smith or Maria."""
     left = bare.join(chosen, on="chain", how="anti")
     words = (
@@ -157,9 +162,4 @@ def _mononyms(bare: pl.DataFrame, uses: pl.DataFrame, chosen: pl.DataFrame) -> p
         .join(uses.group_by("folded").agg(claimed=pl.col("story").n_unique()), on="folded", how="left")
         .filter(pl.col("stories") > 2 * pl.col("claimed").fill_null(0), pl.col("mentions") > 1)
     )
-    rare = pl.Series([_commonness(word) < 1e-4 for word in words["folded"]], dtype=pl.Boolean)
-    return left.join(words.filter(rare), on="folded", how="semi")
-
-
-def _commonness(word: str) -> float:
-    return max(names.commonness(word, "given"), names.commonness(word, "surname"))
+    return left.join(words.filter(rarity.shares(words["folded"]) < RARE), on="folded", how="semi")
