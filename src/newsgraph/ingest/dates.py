@@ -38,7 +38,7 @@ def parse_date(value: object, order: DateOrder | None = None) -> str | None:
     Raises:
         NewsgraphError: It is no date, or it is like 01/02/2024 and ``order`` is not given.
     """
-    text = "" if value is None else str(value).strip()
+    text = "" if value is None else str(value).strip().removesuffix(".0")
     if text.lower() in _NO_DATE:
         return None
     try:

@@ -44,7 +44,7 @@ _ANY_SCRIPT = _LATIN[:128] + bytes(range(128, 256))
 
 
 def sketch(title: str, text: str, english: bool) -> bytes:
-    """A few hundred bytes that stand for an article, whatever its punctuation, spacing and quotation marks."""
+    """A few hundred bytes that stand for an article, whatever its punctuation and spacing."""
     words, capitalised = _words(text, english)
     if len(words) < SHORT_TEXT:
         words, capitalised = _words(f"{title} {text}", english)

@@ -69,9 +69,14 @@ def _regularity(sample: list[str], separator: str) -> tuple[int, int]:
     """How many of the first rows a separator splits into one same number of cells, and that number."""
     rows = islice(csv.reader(sample, delimiter=separator, skipinitialspace=True), HEADER_ROWS)
     widths = [len(row) for row in rows if row]
-    # Prose is full of commas, but only the true separator is in the header as well.
-    counts = Counter(width for width in widths if width > 1 and width in widths[:8])
-    return max(((count + 8 * (width == widths[0]), width) for width, count in counts.items()), default=(0, 0))
+    scores = [(0, 0)]
+    for width, count in Counter(widths).items():
+        # Prose is full of commas, but only the true separator is in the first line as well.
+        if width > 1 and width == widths[0]:
+            scores.append((count + HEADER_ROWS // 6, width))
+        elif width > 1 and 2 * count >= len(widths):
+            scores.append((count, width))
+    return max(scores)
 
 
 def _rows(name: str, lines: Iterable[str], separator: str, spaced: bool, width: int) -> Grid:

@@ -12,8 +12,8 @@ LONGEST_CARD = 600
 
 _LINK = re.compile(r" MORE\b(?! [A-Z]{2})")
 _NAME_AGAIN = re.compile(
-    rf"\b({CAPITAL}[\w'’-]{{1,30}}?)(?:,? [JS]r\.| I+)?(?: |(?<=[a-z])(?={CAPITAL}))"
-    r"(?=((?:\S{1,25} ){1,5}?\1))"
+    rf"\b({CAPITAL}[\w'’-]{{1,30}}?)(?:,? [JS]r\.| I+)?(?: |(?<=[a-z]{{4}})(?={CAPITAL}))"
+    rf"(?=((?:(?:{CAPITAL}|\()\S{{0,24}} |[a-z]{{2,3}} ){{1,5}}?\1)(?![a-z]))"
 )
 
 
@@ -32,10 +32,14 @@ def find_glued(text: str) -> list[Glued]:
     for link in _LINK.finditer(text):
         earliest = max(earliest, link.start() - LONGEST_CARD)
         earliest = max(earliest, text.rfind("\n", earliest, link.start()))
-        for card in _NAME_AGAIN.finditer(text, earliest, link.start()):
-            if all(word[0].isupper() or word[0] == "(" or len(word) < 4 for word in card[2].split()):
-                cards.append(Glued(card.end(), card.end(2), link.end()))
+        card = None
+        for again in _NAME_AGAIN.finditer(text, earliest, link.start()):
+            # A given name comes again too; the card follows the last word of the name.
+            if card and (again.start() > card.end() or text[card.end(2)] != " "):
                 break
+            card = again
+        if card:
+            cards.append(Glued(card.end(), card.end(2), link.end()))
         earliest = link.end()
     return cards
 

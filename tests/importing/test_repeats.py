@@ -1,0 +1,83 @@
+"""Shared ids, edits, interruptions and retagging."""
+
+from itertools import permutations
+
+import pytest
+from support.importing import prose, rows, stored
+
+import newsgraph
+from newsgraph.ingest import importing
+
+
+def test_articles_that_share_an_id_are_all_kept_in_any_order(tmp_path):
+    clashing = [{"id": "1", "text": prose(seed)} for seed in range(3)]
+    results = []
+    for number, order in enumerate(permutations(clashing)):
+        with newsgraph.open(tmp_path / f"{number}.db") as news:
+            report = news.import_articles(list(order))
+            assert (report.added, len(report.shared_ids)) == (3, 2)
+            assert news.import_articles(clashing).unchanged == 3
+            results.append(stored(news.path))
+    assert all(result == results[0] for result in results)
+    assert results[0][0][0] == "1"
+
+
+def test_a_second_file_numbered_from_one_replaces_nothing(news):
+    for seed in range(4):
+        assert news.import_articles([{"id": 1, "text": prose(seed)}]).added == 1
+    assert stored(news.path, "id, text")[0] == ("1", prose(0))
+
+
+@pytest.mark.parametrize(
+    "edit", [{"text": prose(0) + " It ended."}, {"published": "2024-01-31"}, {"url": "u", "text": prose(9)}]
+)
+def test_a_later_version_of_an_article_replaces_it(news, edit):
+    first = {"id": "1", "text": prose(0), "url": edit.get("url")}
+    news.import_articles([first])
+    assert news.import_articles([first | edit]).updated == 1
+    assert stored(news.path, "text") == [(first | edit)["text"]]
+
+
+def test_two_versions_in_one_file_do_not_replace_each_other(news):
+    versions = [{"id": "1", "url": "u", "text": prose(0) + end} for end in ("", " It ended.")]
+    news.import_articles(versions[:1])  # as if interrupted
+    assert news.import_articles(versions).added == 1
+    assert news.import_articles(versions).unchanged == 2
+
+
+def test_an_interrupted_import_resumes_without_reading_anything_twice(news, monkeypatch):
+    def interrupted():
+        yield from rows(70)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(importing, "BATCH_CHARACTERS", 5000)
+    monkeypatch.setattr(importing, "COMMIT_SECONDS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        news.import_articles(interrupted(), workers=1)
+    saved = len(stored(news.path, "id"))
+    read, real = [], importing.read_articles
+    monkeypatch.setattr(
+        importing, "read_articles", lambda batch, tagger: read.extend(batch) or real(batch, tagger)
+    )
+    report = news.import_articles(rows(80), workers=1)
+    assert saved > 60
+    assert (report.unchanged, report.added, len(read)) == (saved, 80 - saved, 80 - saved)
+
+
+def test_retag_redoes_only_what_is_stale(news):
+    news.import_articles(rows(3))
+    news.import_articles([{"id": "given", "text": "Ana Roe spoke.", "mentions": []}], use_mentions=True)
+    before = stored(news.path)
+    assert news.retag() == 0
+    db = news._store.db
+    db.execute("UPDATE readings SET tagger = 'older', mentions = x'' WHERE article IN (1, 2)")
+    db.execute("UPDATE texts SET text = '' WHERE article = 2")  # as the daemon's retention does
+    assert (news.stale_readings(), news.retag(), news.stale_readings()) == (1, 1, 0)
+    after = stored(news.path)
+    assert [old == new for old, new in zip(before, after, strict=True)] == [True, False, True, True]
+    assert stored(news.path, "tagger")[1] == "older"
+
+
+def test_retag_does_not_make_a_store(cli, tmp_path):
+    assert "no store" in cli("retag", status=1).stderr
+    assert not (tmp_path / "newsgraph.db").exists()

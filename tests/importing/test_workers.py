@@ -1,0 +1,79 @@
+import os
+import signal
+from itertools import count, islice
+
+import pytest
+from support.importing import rows, stored
+
+import newsgraph
+from newsgraph.ingest import importing
+from newsgraph.parallel import parallel_map
+
+
+def dying_once(marker):
+    def double(number):
+        if number == 5 and not marker.exists():
+            marker.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return number * 2
+
+    return double
+
+
+def test_a_dead_worker_is_replaced(tmp_path):
+    assert list(parallel_map(dying_once(tmp_path / "died"), range(20), workers=2)) == list(range(0, 40, 2))
+    assert (tmp_path / "died").exists()
+
+
+def test_work_that_always_kills_its_worker_ends_in_a_message():
+    with pytest.raises(newsgraph.NewsgraphError, match="keep dying"):
+        list(parallel_map(os._exit, [1, 1], workers=2))
+
+
+def test_an_endless_stream_is_taken_only_a_little_ahead():
+    numbers = count()
+    assert list(islice(parallel_map(abs, numbers, workers=2), 3)) == [0, 1, 2]
+    assert next(numbers) < 12
+
+
+@pytest.fixture
+def expected(tmp_path, monkeypatch):
+    """What one process makes of some articles, reprints and shared ids."""
+    monkeypatch.setattr(importing, "BATCH_CHARACTERS", 5000)
+    monkeypatch.setattr(importing, "COMMIT_SECONDS", 0)
+    articles = rows(60) + [row | {"id": "same", "source": "Wire"} for row in rows(5)]
+    with newsgraph.open(tmp_path / "one.db") as news:
+        news.import_articles(articles, workers=1)
+    return articles[::-1], stored(tmp_path / "one.db")
+
+
+def test_neither_order_nor_workers_change_the_store(news, expected):
+    news.import_articles(expected[0], workers=2)
+    assert stored(news.path) == expected[1]
+
+
+def test_a_cluster_gives_the_same_store_though_a_worker_is_killed(news, expected, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    import dask
+
+    with (
+        dask.config.set({"distributed.comm.timeouts.connect": "2s"}),  # how long a dead worker is waited for
+        distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            worker_dashboard_address="127.0.0.1:0",
+            local_directory=tmp_path,
+        ) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        victims = [min(client.run(os.getpid).values())]
+
+        def kill_half_way(report):
+            if report.added > 25 and victims:
+                os.kill(victims.pop(), signal.SIGKILL)
+
+        news.import_articles(expected[0], scheduler=cluster.scheduler_address, watch=kill_half_way)
+    assert not victims
+    assert stored(news.path) == expected[1]
