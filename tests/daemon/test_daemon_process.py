@@ -126,7 +126,7 @@ def test_a_job_that_kills_or_hangs_its_worker_fails_alone(monkeypatch):
         monkeypatch.setattr(workers, "DEADLINE", 0.2)
         results += await asyncio.gather(pool.run(partial(time.sleep, 60)), return_exceptions=True)
         serving.cancel()
-        return [str(result).partition(":")[0] for result in results]
+        return [str(result).partition("(")[0] for result in results]
 
     assert asyncio.run(run()) == ["1", "its worker died", "ValueError", "2", "it took more than 0.2 s"]
 

@@ -61,6 +61,14 @@ def test_entities_are_never_expanded(encoding):
     assert entry.title.startswith("Joke") and "HAHA" not in entry.title
 
 
+@pytest.mark.parametrize(
+    "body",
+    [rss({"title": "Cut X"}).replace("X", "&#55357;&#99999999;"), '{"items": [{"title": "Cut \\ud83d"}]}'],
+)
+def test_half_an_emoji_does_not_cost_the_feed(body):
+    assert parse(body.encode()).entries[0].title.encode().startswith(b"Cut")
+
+
 def test_a_body_that_names_a_file_is_not_opened(tmp_path):
     (tmp_path / "feed.xml").write_text(RSS)
     with pytest.raises(NotAFeedError):

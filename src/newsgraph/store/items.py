@@ -60,9 +60,9 @@ def due_items(store: Store, feed: int, now: float, limit: int) -> list[int]:
 
 
 def hasten_items(store: Store, now: float) -> None:
-    """Make everything that waits for another try due now."""
+    """Make the first few retries due now. Later ones keep their times, or frequent runs would use them up."""
     with store.write() as db:
-        db.execute("UPDATE items SET due = ?1 WHERE due > ?1", (now,))
+        db.execute("UPDATE items SET due = ?1 WHERE due > ?1 AND attempts <= 3", (now,))
 
 
 def requeue_set_aside(store: Store, now: float) -> int:

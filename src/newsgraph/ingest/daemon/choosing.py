@@ -29,6 +29,8 @@ class Choice(NamedTuple):
     """Why the text is the feed's; None if it is the page's."""
     landings: tuple[str, ...] = ()
     """The page's other addresses."""
+    final: bool = False
+    """Fetching the page again would gain nothing."""
 
 
 def reason_not_to_fetch(entry: Entry) -> str | None:
@@ -50,14 +52,16 @@ def choose(entry: Entry, page: Page | None, url: str) -> Choice:
         return from_feed(entry, "no text on the page")
     if reason := page.wall or _mismatch(entry, page, url):
         return from_feed(entry, reason)
+    if len(page.text) < len(entry.text) / 2:
+        return from_feed(entry, "the feed has more text than the page")._replace(final=True)
     canonical = addresses.resolve(page.canonical, url)
     if (
         canonical
         and addresses.outlet(canonical) == addresses.outlet(url)
         and not addresses.is_front_page(canonical)
     ):
-        return Choice(entry.title or page.title, page.text, url, None, (url, canonical))
-    return Choice(entry.title or page.title, page.text, url, None, (url,))
+        return Choice(entry.title or page.title, page.text, url, None, (url, canonical), final=True)
+    return Choice(entry.title or page.title, page.text, url, None, (url,), final=True)
 
 
 def _mismatch(entry: Entry, page: Page, url: str) -> str | None:
@@ -76,8 +80,6 @@ def _mismatch(entry: Entry, page: Page, url: str) -> str | None:
     )
     if redirected and entry.title and not on_topic and not parts.query and _SECTION.fullmatch(parts.path):
         return "redirected to another page"
-    if len(page.text) < len(entry.text) / 2:
-        return "the feed has more text than the page"
     # This knows no language: a wall in any of them is short and says nothing of the story.
     if (
         len(page.text) < _SHORT

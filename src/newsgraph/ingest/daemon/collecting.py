@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from newsgraph.errors import NewsgraphError
+from newsgraph.errors import NewsgraphError, StoreError
 from newsgraph.ingest import pages
 from newsgraph.ingest.daemon import choosing, identity
 from newsgraph.ingest.daemon.logs import log
 from newsgraph.ingest.daemon.services import Services
+from newsgraph.ingest.daemon.workers import explained
 from newsgraph.ingest.feeds import addresses, schedule
 from newsgraph.ingest.feeds.client import FetchError, Trust
 from newsgraph.ingest.feeds.entries import Entry
@@ -49,7 +50,7 @@ async def work_through(services: Services, feed: int) -> None:
             if found := await services.db.call(_load, key):
                 await _collect(services, *found)
 
-    at_once = 2 if services.settings.host_delay else 8
+    at_once = 4 if services.settings.host_delay else 8
     while keys := await services.db.call(items.due_items, feed, time.time(), _KEYS_AT_ONCE):
         remaining = iter(keys)
         await asyncio.gather(*(collect_each(remaining) for _ in keys[:at_once]))
@@ -64,41 +65,47 @@ def _load(store: Store, key: int) -> tuple[Item, Feed] | None:
 async def _collect(services: Services, item: Item, feed: Feed) -> None:
     assert item.entry is not None
     entry = Entry.unpack(item.entry)
-    page: Body | str
-    retry_at = None
-    if reason := choosing.reason_not_to_fetch(entry):
-        page = reason
-    else:
-        try:
-            response = await services.client.get(str(entry.link), Trust(feed.url, feed.home), robots=True)
-            page = Body(response.url, response.body, response.headers.get("Content-Type"))
-            retry_at = _retry_time(item, lasting=True)  # should it turn out to be a wall
-        except FetchError as error:
-            page, retry_at = str(error), _retry_time(item, error.lasting, error.not_before)
-            if item.attempts and item.article is not None:  # the feed's text is stored already
-                await services.db.call(_settle, item, item.article, retry_at)
-                return
-
-    with services.holding():
-        read = partial(prepare, entry, feed.url, services.settings.tagger)
-        try:
-            try:
-                prepared = await services.workers.run(partial(read, page))
-            except NewsgraphError as error:
-                if isinstance(page, str):
-                    raise
-                prepared = await services.workers.run(partial(read, f"the page could not be read: {error}"))
-                retry_at = None
-        except NewsgraphError as error:
-            await services.db.call(_settle, item, item.article, None, str(error))
-            services.counts["articles_set_aside"] += 1
-            log(logging.ERROR, "set_aside", url=entry.link, title=entry.title, problem=str(error))
+    try:
+        page, retry_at = await _fetch(services, item, entry, feed)
+        if isinstance(page, str) and item.attempts and item.article is not None:
+            await services.db.call(_settle, item, item.article, retry_at)  # the feed's text is stored already
             return
-        outcome = await services.db.call(
-            _save, item, entry, prepared, retry_at if prepared.choice.reason else None
-        )
+        with services.holding():
+            prepared = await _read(services, entry, feed, page)
+            retry_at = None if prepared.choice.final else retry_at
+            outcome = await services.db.call(_save, item, entry, prepared, retry_at)
+    except StoreError:
+        raise
+    except Exception as error:
+        problem = addresses.redact(str(explained(error)))
+        await services.db.call(_settle, item, item.article, None, problem)
+        services.counts["articles_set_aside"] += 1
+        log(logging.ERROR, "set_aside", url=entry.link, title=entry.title, problem=problem)
+        return
     services.counts[f"articles_{outcome}"] += 1
     log(logging.DEBUG, "article", outcome=outcome, url=prepared.choice.url, reason=prepared.choice.reason)
+
+
+async def _fetch(services: Services, item: Item, entry: Entry, feed: Feed) -> tuple[Body | str, float | None]:
+    """The page or the reason why there is none, and when to try again should it not give the article."""
+    if reason := choosing.reason_not_to_fetch(entry):
+        return reason, None
+    try:
+        response = await services.client.get(str(entry.link), Trust(feed.url, feed.home), robots=True)
+    except FetchError as error:
+        return str(error), _retry_time(item, error.lasting, error.not_before)
+    return Body(response.url, response.body, response.headers.get("Content-Type")), _retry_time(item, True)
+
+
+async def _read(services: Services, entry: Entry, feed: Feed, page: Body | str) -> Prepared:
+    """A page that breaks the worker need not cost us the article: the feed's text is tried next."""
+    try:
+        return await services.workers.run(partial(prepare, entry, feed.url, services.settings.tagger, page))
+    except NewsgraphError as error:
+        if isinstance(page, str):
+            raise
+        prepared = await _read(services, entry, feed, f"the page could not be read: {error}")
+        return prepared._replace(choice=prepared.choice._replace(final=True))
 
 
 def _retry_time(item: Item, lasting: bool, not_before: float = 0) -> float | None:

@@ -14,6 +14,7 @@ from newsgraph.ingest.daemon import identity
 from newsgraph.ingest.daemon.logs import log
 from newsgraph.ingest.daemon.services import Services
 from newsgraph.ingest.daemon.settings import DaemonSettings
+from newsgraph.ingest.daemon.workers import explained
 from newsgraph.ingest.feeds import addresses, schedule
 from newsgraph.ingest.feeds.client import FetchError, Response, Trust
 from newsgraph.ingest.feeds.discovery import find_feed
@@ -34,8 +35,8 @@ async def poll(services: Services, key: int) -> int:
         return 0
     try:
         fresh, parsed = await _fetch(services, feed)
-    except NewsgraphError as error:
-        failed = after_failure(feed, error, time.time(), services.settings, random.random())
+    except Exception as error:
+        failed = after_failure(feed, explained(error), time.time(), services.settings, random.random())
         await services.db.call(feeds.update_feed, failed)
         services.counts["polls_failed"] += 1
         log(
@@ -90,9 +91,16 @@ async def _fetch(services: Services, feed: Feed) -> tuple[Feed, Parsed | None]:
         hint=max(hint, parsed.hint) if parsed else feed.hint,
     )
     if parsed and parsed.sitemaps:  # an index stays the same while the sitemaps in it change
-        entries = []
+        entries, errors = [], []
         for sitemap in parsed.sitemaps:
-            entries += (await parse(await services.client.get(sitemap, response.trust, robots=False))).entries
+            try:
+                entries += (
+                    await parse(await services.client.get(sitemap, response.trust, robots=False))
+                ).entries
+            except NewsgraphError as error:
+                errors.append(error)
+        if errors and not entries:
+            raise NewsgraphError(f"a sitemap in the index: {errors[0]}")
         return feed._replace(etag=None, modified=None, digest=None), parsed._replace(entries=entries)
     return feed, parsed
 

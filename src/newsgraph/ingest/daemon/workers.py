@@ -16,7 +16,7 @@ from newsgraph.parallel import private_pool
 R = TypeVar("R")
 
 BATCH = 16
-DEADLINE = 60.0
+DEADLINE = 30.0
 """Seconds for a batch that normally takes a tenth of one."""
 ATTEMPTS_ALONE = 2
 JOBS_PER_LIFE = 200_000
@@ -25,6 +25,11 @@ JOBS_PER_LIFE = 200_000
 
 class WorkerLostError(NewsgraphError):
     """The process died or overran its deadline."""
+
+
+def explained(error: Exception) -> NewsgraphError:
+    """Any failure on a source's data as an error to record, since no source may stop the daemon."""
+    return error if isinstance(error, NewsgraphError) else NewsgraphError(repr(error)[:300])
 
 
 class Process:
@@ -51,6 +56,9 @@ class Process:
         except TimeoutError:
             self.stop()
             raise WorkerLostError(f"it took more than {deadline:g} s") from None
+        except OSError as error:
+            self.stop()
+            raise WorkerLostError(str(error)) from None
 
     def stop(self) -> None:
         if pool := self._pool:
@@ -74,10 +82,8 @@ class _Batch:
         for function in self.functions:
             try:
                 results.append(function())
-            except NewsgraphError as error:
-                results.append(error)
             except Exception as error:
-                results.append(NewsgraphError(f"{type(error).__name__}: {error}"[:300]))
+                results.append(explained(error))
         return results
 
 
@@ -120,8 +126,8 @@ class Workers:
         while not process.is_started:
             try:
                 await process.run(self._prepare)
-            except WorkerLostError:
-                log(logging.ERROR, "worker_failed_to_start")
+            except WorkerLostError as error:
+                log(logging.ERROR, "worker_failed_to_start", problem=str(error))
                 await asyncio.sleep(1)
 
     async def _settle(self, process: Process, jobs: list[_Job], attempt: int = 1) -> None:

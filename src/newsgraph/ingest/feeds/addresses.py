@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
-from urllib.parse import parse_qs, unquote, urljoin, urlsplit, urlunsplit
+from urllib.parse import parse_qs, quote, unquote, urljoin, urlsplit, urlunsplit
 
 from newsgraph.errors import NewsgraphError
 
@@ -28,6 +28,7 @@ _SECRET = re.compile(
 )
 _PARAMETER = re.compile(r"(?<=[?&;])([\w.-]{1,60})=[^&#\s]*")
 _USERINFO = re.compile(r"(?<=//)[^/\s]*@")
+_UNSENDABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _NAT64 = ip_network("64:ff9b::/96")
 
 
@@ -68,7 +69,8 @@ def resolve(link: str | None, base: str) -> str | None:
     if not link or not link.strip():
         return None
     try:
-        url = urljoin(base, link.strip())
+        # Bytes that were not UTF-8 in a Location header arrive as surrogates.
+        url = urljoin(base, _UNSENDABLE.sub(lambda m: quote(m[0], errors="surrogateescape"), link.strip()))
     except ValueError:
         return None
     return without_login(url) if _is_web(url) else None

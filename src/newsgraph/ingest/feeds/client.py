@@ -36,7 +36,7 @@ class FetchError(NewsgraphError):
     def __init__(
         self, message: str, *, status: int | None = None, lasting: bool = False, not_before: float = 0
     ) -> None:
-        super().__init__(addresses.redact(message)[:300])
+        super().__init__(addresses.redact(message)[:300].encode(errors="replace").decode())
         self.status = status
         self.lasting = lasting
         """Trying again soon is unlikely to help."""

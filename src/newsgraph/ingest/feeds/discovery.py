@@ -36,7 +36,7 @@ async def _candidates(client: Client, page: Response) -> AsyncIterator[str]:
         yield addresses.resolve(path, page.url) or page.url
     with suppress(FetchError):
         robots = await client.get(addresses.resolve("/robots.txt", page.url) or "", page.trust, robots=False)
-        pattern = r"(?im)^sitemap: *(\S+/[^/\s]*news[^/\s]*)"
+        pattern = r"(?im)^sitemap: *(\S{1,300}/[^/\s]{0,50}news[^/\s]*)"
         for found in re.findall(pattern, robots.body[:65536].decode(errors="replace"))[:2]:
             if sitemap := addresses.resolve(found, page.url):
                 yield sitemap

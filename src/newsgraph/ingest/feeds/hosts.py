@@ -47,7 +47,7 @@ class Gate:
 class Host:
     """What is remembered about one server."""
 
-    gate: Gate = field(default_factory=lambda: Gate(4))
+    gate: Gate = field(default_factory=lambda: Gate(6))
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
     last_start: float = float("-inf")
     """On the monotonic clock."""

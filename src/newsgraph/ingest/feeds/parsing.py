@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import io
+import json
 import re
 import zlib
 from collections import defaultdict
@@ -22,12 +23,13 @@ from newsgraph.errors import NewsgraphError
 from newsgraph.ingest.dates import parse_date
 from newsgraph.ingest.feeds import addresses
 from newsgraph.ingest.feeds.entries import Entry
-from newsgraph.ingest.pages import fragment_text, parse_html
+from newsgraph.ingest.pages import MAX_TAGS, fragment_text, parse_html
 
 SITEMAPS_FOLLOWED = 3
 """How many of the sitemaps in an index are read, those for news and the newest first."""
 
 _DECLARATION = re.compile(rb"<!(?:ENTITY|ATTLIST)[^>]*>?")
+_CHARACTER = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{4,})|([0-9]{5,}));")
 _ROOT = re.compile(rb"<(?:\w+:)?(\w+)")
 _MARKUP = re.compile(r"</[a-z]\w*>|<(?:br|p|img)\b[^<>]*>", re.IGNORECASE)
 _FEED_TYPE = re.compile(r"application/(?:rss|atom|rdf|feed)\+(?:xml|json)")
@@ -99,6 +101,9 @@ def _gunzip(body: bytes, max_bytes: int) -> bytes:
 
 
 def _syndication(xml: bytes, url: str, now: float) -> Parsed:
+    if xml.count(b"<") > MAX_TAGS:
+        raise NewsgraphError(f"the feed has more than {MAX_TAGS:,} tags")
+    xml = _CHARACTER.sub(_encodable, xml)
     # A BytesIO, because feedparser takes plain bytes for the name of a file to open.
     result = feedparser.parse(io.BytesIO(xml), sanitize_html=False, resolve_relative_uris=False)
     if not result.get("version") and not any(item.get("link") for item in result.entries):
@@ -131,16 +136,24 @@ def _syndication(xml: bytes, url: str, now: float) -> Parsed:
     return Parsed(_headline(result.feed.get("title")) or None, entries, hint)
 
 
+def _encodable(reference: re.Match[bytes]) -> bytes:
+    """feedparser fails outright on a reference to no character, such as half of an emoji."""
+    number = int(reference[1][:12], 16) if reference[1] else int(reference[2][:12])
+    return b"" if 0xD800 <= number <= 0xDFFF or number > 0x10FFFF else reference[0]
+
+
 def _json_feed(body: bytes, url: str, now: float) -> Parsed:
     try:
-        feed = msgspec.json.decode(body.decode("utf-8-sig", "replace"))
-    except (msgspec.DecodeError, RecursionError) as error:
+        feed = json.loads(body.decode("utf-8-sig", "replace"), strict=False)
+    except (ValueError, RecursionError) as error:
         raise NewsgraphError(f"ill-formed JSON: {error}") from None
     if not isinstance(feed.get("items"), list):
         raise NotAFeedError("JSON, but not a JSON Feed")
 
     def field(item: dict[str, Any], *names: str) -> str:
-        return next((str(item[n]) for n in names if isinstance(item.get(n), str | int) and item[n] != ""), "")
+        return ftfy.fixes.fix_surrogates(
+            next((str(item[n]) for n in names if isinstance(item.get(n), str | int) and item[n] != ""), "")
+        )
 
     entries = [
         Entry(

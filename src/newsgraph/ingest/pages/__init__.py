@@ -7,12 +7,15 @@ from typing import NamedTuple
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
+from newsgraph.errors import NewsgraphError
 from newsgraph.ingest.pages.blocks import split_blocks
 from newsgraph.ingest.pages.body import article_blocks, is_content
 from newsgraph.ingest.pages.metadata import read_metadata
 from newsgraph.ingest.pages.walls import find_wall
 
 __all__ = ["Page", "extract", "fragment_text", "parse_html"]
+
+MAX_TAGS = 300_000
 
 
 class Page(NamedTuple):
@@ -40,16 +43,22 @@ def extract(html: bytes, url: str | None = None, content_type: str | None = None
         html: The page as served or saved.
         url: Where it came from, to complete a relative canonical address.
         content_type: The HTTP header, which may name the character set.
+
+    Raises:
+        NewsgraphError: The page has more than :data:`MAX_TAGS` tags.
     """
     root = parse_html(html, content_type)
     if root is None:
         return None
     metadata = read_metadata(root, url)
     blocks, regions = split_blocks(root)
-    text = "\n\n".join(block.text for block in article_blocks(blocks, regions, metadata.title))
-    if not text:
+    article = article_blocks(blocks, regions, metadata.title)
+    if not article:
         return None
-    wall = find_wall(metadata.title, text, blocks, metadata.paid)
+    text = "\n\n".join(block.text for block in article)
+    # A paywall's notice stands where the text breaks off; one in the masthead is on free articles too.
+    nearby = blocks[blocks.index(article[0]) : blocks.index(article[-1]) + 8]
+    wall = find_wall(metadata.title, text, nearby, metadata.paid)
     return Page(metadata.title, text, metadata.published, metadata.canonical, metadata.site, wall)
 
 
@@ -68,6 +77,8 @@ def parse_html(html: bytes, content_type: str | None = None) -> etree._Element |
 
 
 def _parse(html: str) -> etree._Element | None:
+    if html.count("<") > MAX_TAGS:
+        raise NewsgraphError(f"the page has more than {MAX_TAGS:,} tags")
     # huge_tree raises the limit on nesting from 256, which pages with unclosed tags pass, to 2,048.
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False, huge_tree=True)
     # Browsers read on past a stray </body> or </html>; libxml2 stops there.

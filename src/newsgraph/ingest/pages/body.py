@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from itertools import accumulate
+from collections.abc import Iterator
+from itertools import accumulate, islice
 
 from newsgraph.ingest.pages.blocks import HEADINGS, Block, Region
 
@@ -26,7 +27,7 @@ def article_blocks(blocks: list[Block], regions: list[Region], title: str) -> li
     if not blocks:
         return []
     headline = _find_headline(blocks, title)
-    core = _densest(blocks, headline) or regions[-1]
+    core = _densest(blocks, regions, headline) or regions[-1]
     clean = _outside_furniture(core, blocks, regions)
     article = _widen(core, blocks, clean)
     kept = []
@@ -81,26 +82,26 @@ def _holder(block: Block) -> Region:
     return region
 
 
-def _ancestors(region: Region | None) -> list[Region]:
-    chain = []
+def _ancestors(region: Region | None) -> Iterator[Region]:
     while region:
-        chain.append(region)
+        yield region
         region = region.parent
-    return chain
 
 
-def _densest(blocks: list[Block], headline: int | None) -> Region | None:
+def _densest(blocks: list[Block], regions: list[Region], headline: int | None) -> Region | None:
     """The holder of the most prose, favouring what follows the headline and is not furniture."""
     weights = [_prose(block) for block in blocks]
     before = [0, *accumulate(weights)]
     around_headline = set(_ancestors(blocks[headline].region)) if headline is not None else set()
 
-    def discount(region: Region) -> float:
-        """Layout wrappers have names like "content-sidebar"; they are known by what they hold."""
-        holds_most = before[region.end] - before[region.start] > before[-1] / 2
-        if region in around_headline or (holds_most and "comment" not in region.name.lower()):
-            return 1
-        return _FURNITURE_DISCOUNT
+    worth: dict[Region | None, float] = defaultdict(lambda: 1)
+    for region in reversed(regions):
+        worth[region] = worth[region.parent]
+        # Layout wrappers have names like "content-sidebar"; they are known by what they hold.
+        if region.furniture and region not in around_headline:
+            holds_most = before[region.end] - before[region.start] > before[-1] / 2
+            if not holds_most or "comment" in region.name.lower():
+                worth[region] *= _FURNITURE_DISCOUNT
 
     scores: dict[Region, float] = defaultdict(float)
     nearness: dict[Region, float] = {}
@@ -108,10 +109,8 @@ def _densest(blocks: list[Block], headline: int | None) -> Region | None:
     for number, (block, weight) in enumerate(zip(blocks, weights, strict=True)):
         if not weight:
             continue
-        region, holder = block.region, _holder(block)
-        while region.furniture_depth and region.parent:
-            weight *= discount(region) if region.furniture else 1
-            region = region.parent
+        holder = _holder(block)
+        weight *= worth[block.region]
         scores[holder] += weight
         # Comments and the next article of an endless page can be longer than the article, but come after it.
         nearness.setdefault(holder, 1 / (1 + passed / 1500))
@@ -121,7 +120,7 @@ def _densest(blocks: list[Block], headline: int | None) -> Region | None:
             nearness[holder] = 0.5
 
     def score(holder: Region) -> float:
-        declared = any(region.body for region in _ancestors(holder)[:3])
+        declared = any(region.body for region in islice(_ancestors(holder), 3))
         return scores[holder] * nearness[holder] * (2 if declared else 1)
 
     return max(scores, key=score, default=None)
@@ -159,8 +158,8 @@ def _widen(core: Region, blocks: list[Block], clean: set[Block]) -> Region:
     best = inner = core
     held = sum(_prose(block) for block in blocks[core.start : core.end] if block in clean)
     steps = 0
-    for region in _ancestors(core.parent)[:-1]:
-        if inner.tag == "article" or steps == 4:
+    for region in _ancestors(core.parent):
+        if inner.tag in ("article", "html") or steps == 4:
             break
         if region.end - region.start > inner.end - inner.start:
             steps += 1

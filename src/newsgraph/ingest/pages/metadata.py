@@ -36,7 +36,8 @@ class Metadata(NamedTuple):
 
 def read_metadata(root: etree._Element, url: str | None) -> Metadata:
     fields: dict[str, str] = {}
-    linked_data, headings = "", []
+    headings: list[str] = []
+    linked_data = ""
     for element in root.iter("meta", "link", "script", "title", "h1", "time"):
         get = element.get
         if element.tag == "meta":

@@ -1,0 +1,253 @@
+"""The daemon on loopback: extraction, throughput against a plain script, memory, and kills with a full disk.
+
+    python benchmarks/daemon.py --data DIR [--quick] [extraction] [throughput] [memory] [kills]
+
+Exits with 1 if a check misses its target. The peer needs trafilatura and en_core_web_sm; `kills` needs Linux.
+"""
+
+import argparse
+import gzip
+import json
+import os
+import random
+import re
+import resource
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections import Counter
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from statistics import mean
+
+from newsstand import MadePages, RealPages, serving
+
+import newsgraph
+from newsgraph.ingest.pages import extract
+
+
+def extraction(options, _):
+    """Word 4-gram overlap with the gold text, averaged over pages. The even half shaped the rules."""
+    import trafilatura
+
+    lines = (options.data / "pages/gold.jsonl").read_text(encoding="utf-8").splitlines()
+    gold = sorted(map(json.loads, lines), key=lambda row: row["id"])
+    pages = [gzip.decompress((options.data / "pages" / row["html"]).read_bytes()) for row in gold]
+    extractors = {
+        "trafilatura, fast": lambda html: trafilatura.extract(html, fast=True, include_comments=False),
+        "newsgraph": lambda html: (page := extract(html)) and page.text,
+    }
+    for name, function in extractors.items():
+        began = time.process_time()
+        texts = [function(html) or "" for html in pages]
+        print(f"{name}: {(time.process_time() - began) / len(pages) * 1000:.1f} ms of CPU a page")
+        pairs = [(shingles(text), shingles(row["text"])) for text, row in zip(texts, gold, strict=True)]
+        for part, chosen in {"development": pairs[::2], "held out": pairs[1::2], "all": pairs}.items():
+            precision = mean((found & true).total() / found.total() for found, true in chosen if found)
+            recall = mean((found & true).total() / true.total() for found, true in chosen)
+            f1 = 2 * precision * recall / (precision + recall)
+            print(f"  {part} ({len(chosen)}): precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}")
+    return f1 >= 0.96 and precision >= 0.95
+
+
+def shingles(text):
+    words = re.findall(r"\w+", text)
+    return Counter(tuple(words[n : n + 4]) for n in range(max(len(words) - 3, bool(words))))
+
+
+def throughput(options, folder):
+    """`run --once` from start to exit, the build included, against the peer on the first feeds."""
+    feeds, sample = (100, 5) if options.quick else (2000, 20)
+    with serving(RealPages(options.data), feeds, feeds * 10) as urls:
+        store = subscribed(folder / "throughput.db", urls)
+        began, cpu = time.monotonic(), children_cpu()
+        with daemon(store, "--once") as process:
+            finish(process)
+        took, cpu = time.monotonic() - began, children_cpu() - cpu
+        peer, peer_cpu = plain_script(urls[:sample])
+    count = stored(store)
+    from_pages = query(store, "SELECT count(*) FROM origins WHERE origin = 'page'")[0][0]
+    print(f"newsgraph: {count:,} articles ({from_pages:,} from pages) from {feeds:,} feeds in {took:.1f} s")
+    print(f"  {count / took:.0f} articles/s, {cpu / count * 1000:.1f} ms of CPU each")
+    print(f"plain script: {peer:.1f} articles/s, {peer_cpu * 1000:.0f} ms of CPU each")
+    print(f"ratio: {count / took / peer:.1f}")
+    return count == feeds * 10 and (options.quick or count / took >= max(100, 5 * peer))
+
+
+def plain_script(urls):
+    """feedparser, trafilatura and spaCy's NER alone, storing and building nothing; loading is not timed."""
+    import feedparser
+    import spacy
+    import trafilatura
+
+    nlp = spacy.load("en_core_web_sm", enable=["ner"])
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    began, cpu, people = time.monotonic(), time.process_time(), []
+    for url in urls:
+        pages = [direct.open(entry.link).read() for entry in feedparser.parse(direct.open(url)).entries]
+        texts = [trafilatura.extract(gzip.decompress(page), include_comments=False) or "" for page in pages]
+        people += [[name.text for name in doc.ents if name.label_ == "PERSON"] for doc in nlp.pipe(texts)]
+    return len(people) / (time.monotonic() - began), (time.process_time() - cpu) / len(people)
+
+
+def memory(options, folder):
+    """The resident memory of all the daemon's processes together, at its highest in each tenth of the run."""
+    total = 4000 if options.quick else 100_000
+    whole, main = [0] * 10, [0] * 10
+    with serving(MadePages(), 100, total, rolling=True) as urls:
+        store = subscribed(folder / "memory.db", urls)
+        with daemon(store, "--min-interval", "2", "--max-interval", "2") as process:
+            while (count := stored(store)) < total:
+                assert process.poll() is None, log_of(store)
+                listing = subprocess.check_output(["ps", "-A", "-o", "pgid=,pid=,rss="], text=True)
+                rows = [list(map(int, line.split())) for line in listing.splitlines()]
+                sizes = {pid: size // 1024 for group, pid, size in rows if group == process.pid}
+                tenth = count * 10 // total
+                whole[tenth] = max(whole[tenth], sum(sizes.values()))
+                main[tenth] = max(main[tenth], sizes[process.pid])
+                time.sleep(0.25)
+    events = [json.loads(line) for line in log_of(store).splitlines()]
+    updates = [event["seconds"] for event in events if event["event"] == "update_done"]
+    print(f"MB in each tenth of {total:,} articles, all processes: {whole}\n  the main one alone: {main}")
+    print(f"{len(updates)} updates of the graph; the last five took {updates[-5:]} s")
+    growth = max(whole[5:]) / whole[5] - 1
+    print(f"growth over the second half: {growth:.1%}")
+    return options.quick or growth <= 0.1
+
+
+def kills(options, folder):
+    """Kill the daemon at random moments and fill its disk; the articles must be an undisturbed run's."""
+    count = 5 if options.quick else 50
+    total, dice = 200 * count, random.Random(options.seed)
+    with (
+        serving(MadePages(), 100, total) as urls,
+        tempfile.TemporaryDirectory(dir=options.small_disk) as disk,
+    ):
+        calm, store = subscribed(folder / "calm.db", urls), subscribed(Path(disk) / "killed.db", urls)
+        with daemon(calm, "--once") as process:
+            finish(process)
+        (folder / "often.toml").write_text("[daemon]\nupdate_interval = 0.5\n")
+        progress = []
+        for number in range(count):
+            with daemon(store, "--settings", folder / "often.toml", log=folder / "killed.log") as process:
+                if number % 5:  # most kills come while articles are being saved, the rest while it starts
+                    wait_for(store, min(total, stored(store) + dice.randint(1, 200)), process)
+                time.sleep(dice.uniform(0, 0.1 if number % 5 else 1.5))
+                (os.killpg if number % 2 else os.kill)(process.pid, signal.SIGKILL)
+                process.wait()
+            progress.append(stored(store))
+        with daemon(store, log=folder / "full.log") as process:
+            wait_for(store, min(total, stored(store) + 1), process)
+            with full_disk(process, Path(disk) if options.small_disk else None):
+                time.sleep(10)
+                stalled_at = stored(store)
+            wait_for(store, total, process)
+            process.terminate()
+            finish(process)
+        with daemon(store, "--once") as process:
+            finish(process)
+        sql = (
+            "SELECT id, url, source, published, title, story, text, mentions FROM articles "
+            "JOIN texts ON texts.article = key JOIN readings ON readings.article = key"
+        )
+        wanted, got = Counter(query(calm, sql)), Counter(query(store, sql))
+        ((integrity,),) = query(store, "PRAGMA integrity_check")
+    print(
+        f"{count} kills, at these counts of articles: {progress}\nthe full disk stopped it at {stalled_at:,}"
+    )
+    print(f"undisturbed {wanted.total():,}, disturbed {got.total():,}; integrity {integrity}")
+    print(f"lost {(wanted - got).total()}, doubled or changed {(got - wanted).total()}")
+    return wanted == got and got.total() == total and integrity == "ok" and stalled_at < total
+
+
+@contextmanager
+def full_disk(process, disk):
+    """Really fill a small file system or, without one, make each of the daemon's writes to a file fail."""
+    if disk is None:
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+        yield
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        return
+    with suppress(OSError), (disk / "ballast").open("wb", buffering=0) as ballast:
+        while True:
+            ballast.write(bytes(1 << 20))
+    yield
+    (disk / "ballast").unlink()
+
+
+def subscribed(store, urls):
+    with newsgraph.open(store) as news:
+        news.add_feeds(urls, check=False)
+    return store
+
+
+@contextmanager
+def daemon(store, *arguments, log=None):
+    command = [sys.executable, "-m", "newsgraph", "run", "--store", store, "--host-delay", "0", *arguments]
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
+    with (log or store.with_suffix(".log")).open("w") as file:
+        process = subprocess.Popen(command, stdout=file, stderr=file, env=environment, start_new_session=True)
+        process.log = Path(file.name)
+        try:
+            yield process
+        finally:
+            process.kill()
+            process.wait()
+
+
+def finish(process):
+    assert process.wait() == 0, process.log.read_text()[-2000:]
+
+
+def wait_for(store, count, process):
+    while stored(store) < count:
+        assert process.poll() is None, process.log.read_text()[-2000:]
+        time.sleep(0.05)
+
+
+def log_of(store):
+    return store.with_suffix(".log").read_text()
+
+
+def query(store, sql):
+    with closing(sqlite3.connect(f"{store.as_uri()}?mode=ro", uri=True, timeout=60)) as db:
+        return db.execute(sql).fetchall()
+
+
+def stored(store):
+    return query(store, "SELECT coalesce(sum(articles), 0) FROM tallies")[0][0]
+
+
+def children_cpu():
+    return sum(os.times()[2:4])
+
+
+def main():
+    checks = {check.__name__: check for check in (extraction, throughput, memory, kills)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("checks", nargs="*", help=f"any of {', '.join(checks)}; by default all")
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds pages/")
+    parser.add_argument("--quick", action="store_true", help="small sizes; speed and memory are not judged")
+    parser.add_argument("--small-disk", type=Path, help="a file system of under 1 GB that `kills` may fill")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    if unknown := set(options.checks) - set(checks):
+        parser.error(f"there is no check named {unknown.pop()}")
+    if options.small_disk and shutil.disk_usage(options.small_disk).total > 1e9:
+        parser.error(f"{options.small_disk} is on a file system too large to fill")
+    missed = []
+    for name in options.checks or checks:
+        print(f"\n== {name}", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            if not checks[name](options, Path(folder)):
+                missed.append(name)
+    sys.exit(f"Missed: {', '.join(missed)}" if missed else 0)
+
+
+if __name__ == "__main__":
+    main()
