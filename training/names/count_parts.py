@@ -13,7 +13,6 @@ import polars as pl
 import newsgraph
 from newsgraph import names
 from newsgraph.eval.name_pairs import read_legislators
-from newsgraph.store import readings
 
 FLOOR = 3
 HEADER = """\
@@ -24,8 +23,15 @@ HEADER = """\
 
 def names_in_news(store: Path) -> list[str]:
     with newsgraph.open(store, readonly=True) as news:
-        people = readings.load_mentions(news.store).filter(pl.col("type") == 0).select("name").unique()
-        return people.join(readings.load_names(news.store), on="name")["text"].to_list()
+        return news.mentions().filter(type="PERSON")["text"].unique().to_list()
+
+
+def legislators_with_surname_last(data: Path) -> list[str]:
+    """Surnames are the more varied, which shows the tables that put them first."""
+    words = pl.col("name").str.split(" ")
+    is_surname_last = words.list.last().n_unique() > words.list.first().n_unique()
+    table = read_legislators(data, held_out=False).filter("latin")
+    return table.filter(is_surname_last.over("group"))["name"].to_list()
 
 
 def section(role: str, words: list[str]) -> list[str]:
@@ -46,7 +52,7 @@ def main() -> None:
     options = parser.parse_args()
     congress = pl.read_csv(options.data / "names" / "congress.csv.gz", infer_schema=False)
     printed = (congress["first"] + " " + congress["last"]).drop_nulls().to_list()
-    printed += read_legislators(options.data, held_out=False).filter("latin")["name"].to_list()
+    printed += legislators_with_surname_last(options.data)
     printed += names_in_news(options.store) if options.store else []
     people = {(name.given, name.surname) for name in map(names.parse_person, printed) if name.given}
     lines = section("given", [given for given, _ in people]) + section(

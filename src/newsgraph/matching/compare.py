@@ -17,11 +17,11 @@ from newsgraph import names, tables
 from newsgraph.errors import NewsgraphError
 from newsgraph.matching.trees import Trees
 from newsgraph.model import parse_types
-from newsgraph.names.compare_people import GENDERS, GENERATIONS, TITLES
+from newsgraph.names.compare_people import GENDERS, GENERATIONS, MIDDLE_NAMES, TITLES
 from newsgraph.names.folding import sound, spelling
 from newsgraph.names.frequency import currency
 from newsgraph.names.lexicon import GIVEN_GENDER
-from newsgraph.names.words import SPELLING
+from newsgraph.names.words import INITIAL, SPELLING
 
 if TYPE_CHECKING:
     from newsgraph.tables import TableSource
@@ -77,6 +77,7 @@ def compare(pairs: TableSource, *, type: str = "people", threshold: float = 0.5)
         scores[rows], conflicts[rows] = _judge(a.gather(rows).to_list(), b.gather(rows).to_list(), kind)
     scores = scores.round(4)
     conflicts[scores >= 0.5] = None
+    conflicts[((a == "") | (b == "")).to_numpy()] = "a name is missing"
     added = pl.DataFrame(
         {"score": scores, "same": (scores >= threshold).astype(np.int8), "conflict": conflicts.tolist()},
         schema_overrides={"conflict": pl.String},
@@ -184,6 +185,8 @@ def _likeness(a: str, b: str) -> tuple[float, ...]:
 def _is_beyond_doubt(agreement: names.Agreement, rest_a: list[str], rest_b: list[str]) -> bool:
     """Tim is not Jim, whereas an unfamiliar word may be a spelling that no rule foresaw."""
     if agreement.conflict in (GENERATIONS, GENDERS, TITLES):
+        return True
+    if agreement.conflict == MIDDLE_NAMES and agreement.weakest >= INITIAL:
         return True
     return all(len(word) == 1 or word in GIVEN_GENDER for word in rest_a + rest_b)
 

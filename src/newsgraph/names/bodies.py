@@ -50,7 +50,8 @@ class BodyName(NamedTuple):
 def parse_body(text: str, type: str) -> BodyName:
     """Take apart the name of an ``ORG`` or a ``PLACE``."""
     text = " ".join(text[:MAX_LENGTH].split())
-    text = _EDGES.sub("", text) or text
+    if not text[:1].isupper() or not text[-2:].isalpha():
+        text = _EDGES.sub("", text) or text
     key = fold(text.replace("&", " and ") if " " in text else text)
     if " " in key:
         key = _LONE_LETTERS.sub("", key).removeprefix("the ")

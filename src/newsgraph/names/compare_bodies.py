@@ -9,6 +9,7 @@ from newsgraph.names.lexicon import word_set
 from newsgraph.names.words import DIFFERENT, SAME, SOUND, TYPO, grade_spelling
 
 GENERIC = {"ORG": word_set("bodies", "generic_org"), "PLACE": word_set("bodies", "generic_place")}
+_WELL_KNOWN = word_set("bodies", "well_known")
 _DISTINGUISHING = word_set("bodies", "distinguishing") | word_set("titles", "numeral")
 
 
@@ -41,6 +42,8 @@ def compare_bodies(one: BodyName, other: BodyName, type: str) -> Agreement:
 def _grade(one: tuple[str, ...], other: tuple[str, ...], i: int, j: int) -> int:
     a, b = one[i], other[j]
     if a in _DISTINGUISHING or b in _DISTINGUISHING:
+        return DIFFERENT
+    if a in _WELL_KNOWN and b in _WELL_KNOWN:
         return DIFFERENT
     grade = grade_spelling(a, b)
     # Short names lie close together: Iran and Iraq, Mali and Bali, CBS and CNBC.

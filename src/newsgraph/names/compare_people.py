@@ -155,6 +155,8 @@ def _are_two_ends(a: _Words, b: _Words, links: list[Link]) -> bool:
     """Whether they are two ends of one long name: José Ignacio Sánchez and Ignacio Sánchez Amor."""
     if len(links) < 2 or any(grade < SPELLING for _, _, grade in links):
         return False
+    if sum(map(len, a + b)) <= 4 * len(a + b):  # syllables: Kim Yo Jong is not Kim Jong Un
+        return False
     in_order = [j for _, j, _ in sorted(links)] == list(range(len(links)))
     starts_well = min(links)[0] == 0 or is_given_name(a[0])
     return in_order and starts_well and max(links)[0] == len(a) - 1 and not is_given_name(a[-1])

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+from itertools import combinations
+
 from newsgraph.names.bodies import parse_body
 from newsgraph.names.compare_bodies import GENERIC
 from newsgraph.names.folding import sound, spelling
-from newsgraph.names.people import PersonName, parse_person
+from newsgraph.names.people import MAX_LENGTH, PersonName, parse_person
 from newsgraph.names.words import formal_names
 
 _MAX_WORDS = 6
+_TELLING_SOUNDS = 5
+"""With fewer consonants than this, thousands of names sound alike."""
+_ENDS = {3: range(7), 4: range(6, 9), 5: range(8, MAX_LENGTH)}
+"""How many last letters to keep, by length of surname: many long ones end in -son or -man."""
 
 
 def name_key(text: str, type: str = "PERSON") -> str:
@@ -36,22 +42,28 @@ def _person_keys(name: PersonName) -> list[str]:
         return keys + [key for word in words for key in _single_keys(word)]
     given, surname = name.core[0], name.core[-1]
     # Any two words in either order: middle names, double surnames, surname first, transliterations.
-    sounds = [_selective_sound(word) for word in words]
-    keys += [_unordered(x, y) for i, x in enumerate(sounds) for y in sounds[:i]]
-    spelt_given, spelt_surname = spelling(given), spelling(surname)
-    # An initial, a shortened name or a late typo keeps the first letter; an early typo keeps the end.
-    keys += [f"{given[0]}. {spelt_surname}", f"-{given[-2:]} {spelt_surname}"]
-    keys += [f"{given[:3]}- {sounds[-1]}"] if len(sounds[-1]) > 2 else []
-    keys += [f"{spelt_given} {surname[:3]}-", f"{spelt_given} -{surname[-3:]}"]
-    keys += [f"{spelt_given} {surname[0]}-{surname[-1]}"] if len(surname) < 7 else []
-    others = sorted(formal_names(given)) + ([name.nickname] if name.nickname else [])
-    keys += [_unordered(_selective_sound(other), sounds[-1]) for other in others]
+    pairs = list(combinations(words, 2))
+    pairs += [(other, surname) for other in (*sorted(formal_names(given)), name.nickname) if other]
     if len(name.words) > 2:  # Jong Un and Jongun, De Santis and DeSantis
-        head, tail = "".join(name.words[:2]), "".join(name.words[-2:])
-        keys += [
-            _unordered(sounds[0], _selective_sound(tail)),
-            _unordered(_selective_sound(head), sounds[-1]),
-        ]
+        pairs += [(words[0], "".join(name.words[-2:])), ("".join(name.words[:2]), surname)]
+    for a, b in pairs:
+        keys.append(_unordered(spelling(a), spelling(b)))
+        if len(sound(a)) + len(sound(b)) >= _TELLING_SOUNDS:
+            keys.append("~" + _unordered(sound(a), sound(b)))
+    # An initial, a shortened name or a late typo keeps the start of a word; an early typo keeps its end.
+    spelt_given, spelt_surname = spelling(given), spelling(surname)
+    keys += [
+        f"{given[0]}. {spelt_surname}",
+        f"-{given[-3:]} {spelt_surname}",
+        f"{spelt_given} {surname[:3]}-",
+    ]
+    keys += [
+        f"{spelt_given} -{surname[-kept:]}" for kept, lengths in _ENDS.items() if len(surname) in lengths
+    ]
+    if len(surname) < 7:
+        keys.append(f"{spelt_given} {surname[0]}-{surname[-1]}")
+    if len(sound(surname)) > 3:  # a slip in both parts
+        keys.append(f"{given[:2]}- {sound(surname)}")
     return keys
 
 

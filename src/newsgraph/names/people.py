@@ -147,7 +147,7 @@ def _in_speaking_order(text: str) -> tuple[list[_Token], str]:
     kept: list[list[_Token]] = []
     for part in parts:
         while len(part) > (0 if kept else 1) and (last := part[-1][1].replace(" ", "")) in _ENDINGS:
-            is_initial = len(last) == 1 and (kept or part[-1][0].endswith("."))
+            is_initial = len(last) == 1 and (kept or part[-1][0].endswith(".") or part[-1][0].islower())
             is_a_name = last in _DEGREES and len(part) == 2 and not kept and part[-1][0].istitle()
             if is_initial or is_a_name or part[-1][0] in ("Xi", "Vi", "Ii", "Senior"):
                 break

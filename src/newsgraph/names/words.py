@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from rapidfuzz.distance import OSA
 
 from newsgraph.names.folding import CACHED, readings, sound, spelling
+from newsgraph.names.frequency import currency
 from newsgraph.names.lexicon import GIVEN_GENDER, sections
 
 # Grades of agreement, weakest first, so that a model can take them as numbers.
@@ -26,12 +27,19 @@ def _formal_names() -> dict[str, frozenset[str]]:
 
     formal: defaultdict[str, set[str]] = defaultdict(set)
     for name, relation, nickname in name_triplets():
-        if relation == "has_nickname" and GIVEN_GENDER.get(name, 0) * GIVEN_GENDER.get(nickname, 0) >= 0:
+        if relation == "has_nickname" and _is_in_use(nickname, name):
             formal[nickname].add(name)
     for first, *others in _FORMS:
         for other in others:
             formal[other].add(first)
     return {name: frozenset(names) for name, names in formal.items()}
+
+
+def _is_in_use(nickname: str, name: str) -> bool:
+    """The package serves genealogists, and lists forms that no living person has: Bill for Robert."""
+    if GIVEN_GENDER.get(name, 0) * GIVEN_GENDER.get(nickname, 0) < 0:
+        return False
+    return nickname not in GIVEN_GENDER or nickname[0] == name[0] or nickname[:3] in name
 
 
 @cache
@@ -53,7 +61,7 @@ def _is_nickname(a: str, b: str) -> bool:
         if everyday := _everyday_names().get(latin):
             return other in everyday or not everyday.isdisjoint(formal)
     # Two pet forms of one name, such as Bob and Bobby; Ed and Ned are more likely two men.
-    return a[:2] == b[:2] and not of_a.isdisjoint(of_b)
+    return a[:3] == b[:3] and not of_a.isdisjoint(of_b)
 
 
 @lru_cache(CACHED)
@@ -71,6 +79,8 @@ def grade_spelling(a: str, b: str) -> int:
     # One letter is much of a short word, and its first letter is seldom mistyped.
     if edits == 1 and (shortest >= 5 or (shortest >= 3 and a[0] == b[0])):
         return TYPO
+    if min(currency(a), currency(b)) >= 1:  # two well-known names: Johnson is no slip for Jackson
+        return DIFFERENT
     if a[0] == b[0] and ((edits == 2 and shortest + longest >= 14) or (edits == 3 and shortest >= 10)):
         return TYPO
     if shortest < 4 or edits > longest // 2 + 1:
@@ -81,7 +91,7 @@ def grade_spelling(a: str, b: str) -> int:
 
 def _sound_alike(a: str, b: str) -> bool:
     is_close = OSA.distance(a, b) <= max(len(a), len(b)) // 3
-    return a == b or (is_close and len(sound(a)) >= 3 and sound(a) == sound(b))
+    return a == b or (is_close and (len(sound(a)) >= 3 or len(a) == len(b) >= 6) and sound(a) == sound(b))
 
 
 @lru_cache(CACHED)
@@ -105,7 +115,7 @@ def grade_given(a: str, b: str) -> int:
         is_end = len(a) >= 4 and b.endswith(a)  # Enza for Vincenza
         return SHORTENED if (is_start or is_end) and grade != TYPO else grade
     # Reporters mix up Kirsten and Kristen, but not Marco and Mario.
-    if len(a) >= 5 and a[0] == b[0] and sound(a) == sound(b) and grade_spelling(a, b) >= SOUND:
+    if len(a) >= 5 and a[0] == b[0] and sound(a) == sound(b):
         return TYPO if OSA.distance(a, b) <= (2 if len(a) >= 7 else 1) else DIFFERENT
     return SHORTENED if is_start else DIFFERENT
 

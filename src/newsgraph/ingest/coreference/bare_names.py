@@ -64,7 +64,9 @@ class BareNames:
             person
             for index in (self._surnames, self._other_words)
             for other, people in index.items()
-            if other[0] == word[0] and _is_near(word, other, index is self._surnames)
+            if other[0] == word[0]
+            and (other[1:2] == word[1] or other[-1] == word[-1])
+            and _is_near(word, other, index is self._surnames)
             for person in people
         ]
         return list(dict.fromkeys(near))

@@ -12,6 +12,7 @@ from newsgraph.ingest.coreference.person import Person
 from newsgraph.names import PersonName, fold, parse_person
 from newsgraph.names.compare_people import compare_people
 from newsgraph.names.frequency import is_given_name
+from newsgraph.names.people import PARTICLES
 from newsgraph.names.words import INITIAL, SHORTENED
 
 _JOINT = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
@@ -40,15 +41,17 @@ def _before_joint(text: str, surnames: set[str]) -> str:
 
 def _said_once(text: str) -> str:
     words = text.split()
-    for position, word in enumerate(words if len(words) > 3 else ()):
-        if (
-            word in words[position + 2 :]
-            and word.istitle()
-            and len(word) > 2
-            and not is_given_name(fold(word))
-        ):
-            return " ".join(words[: position + 1] if position else words[1:])
+    if len(words) > 3:
+        for position, word in enumerate(words[1:], 1):
+            if word in words[position + 2 :] and _may_be_surname(word):
+                return " ".join(words[: position + 1])
+        if words[0] == words[-1] and _may_be_surname(words[0]):
+            return " ".join(words[1:])
     return text
+
+
+def _may_be_surname(word: str) -> bool:
+    return word.istitle() and len(word) > 2 and not is_given_name(fold(word))
 
 
 def join_forms(people: Iterable[Person]) -> list[Person]:
@@ -94,7 +97,8 @@ def _verdict(a: PersonName, b: PersonName) -> int:
         return _UNSURE if a.style and b.style and a.style != b.style else _ALIKE
     if agreement.suffix < 0:  # an article that prints both forms usually means father and son
         return _UNSURE
-    if max(agreement.extra_first, agreement.extra_last) > 1 and is_given_name(a.given):
+    is_much_longer = max(agreement.extra_first, agreement.extra_last) > 1 or len(b.core) > len(a.core) + 2
+    if is_much_longer and is_given_name(a.given) and a.given not in PARTICLES and len(b.words) == len(b.core):
         return _UNSURE  # two people in one span
     if agreement.weakest >= SHORTENED:
         return _ALIKE if agreement.weakest > INITIAL or agreement.surname > INITIAL else _UNSURE

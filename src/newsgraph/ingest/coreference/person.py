@@ -57,6 +57,7 @@ class Person:
             return self.forms[0]
         endings = Counter(names[position].surname for position in self.positions)
         printed = Counter(names[position].words for position in self.positions)
+        first_printed = {names[p].words: p for p in sorted(self.positions, reverse=True)}
         ranked = sorted(
             self.forms,
             key=lambda form: (
@@ -64,10 +65,11 @@ class Person:
                 -endings[form.surname],
                 len(form.given) == 1,
                 -printed[form.words],
-                -round(currency(form.given)),
+                not currency(form.given),
                 len(form.core),
                 form.text.isupper(),
                 form.text.isascii(),
+                first_printed[form.words],
             ),
         )
         best = ranked[0]
@@ -80,11 +82,10 @@ class Person:
 def _completes(fuller: PersonName, usual: PersonName) -> bool:
     if len(fuller.core) <= len(usual.core) or len(set(fuller.core)) < len(fuller.core):
         return False
-    if fuller.surname != usual.surname:  # a second surname, which later mentions leave out
-        is_one_more = fuller.core[:-1] == usual.core and not is_given_name(fuller.surname)
-        return is_one_more and ("-" in fuller.text or currency(fuller.surname) > 0)
+    if fuller.surname != usual.surname:  # Ileana Ros-Lehtinen
+        return fuller.core[:-1] == usual.core and "-" in fuller.text.split()[-1]
     if fuller.given == usual.given:
         return len(fuller.core) <= 4
-    if is_given_name(usual.given):
-        return is_given_name(fuller.given) and grade_given(fuller.given, usual.given) >= SHORTENED
-    return is_given_name(fuller.given) or fuller.core[1:] == usual.core  # Debbie Wasserman Schultz
+    if fuller.core[-len(usual.core) :] == usual.core:  # Aung San Suu Kyi, but not Little Katy Tur
+        return is_given_name(fuller.given) or not is_given_name(usual.given)
+    return grade_given(fuller.given, usual.given) >= SHORTENED and len(fuller.given) > 1

@@ -1,0 +1,81 @@
+from collections import Counter
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from newsgraph import NewsgraphError, tables
+from newsgraph.eval.name_pairs import look_alike_pairs, read_legislators
+from newsgraph.matching import similarity
+from newsgraph.matching.compare import compare, name_probabilities
+
+
+def test_command_keeps_rows_and_columns(cli, tmp_path):
+    (tmp_path / "pairs.csv").write_text(
+        "ID;Name A;Name B;same\n007;Mahmud Abbas;Mahmoud Abbas;yes\n008;Tim Johnson;Jim Johnson;no\n009;Null;;no\n"
+    )
+    assert "1 of 3 pairs" in cli("compare", "pairs.csv", "-o", "out.csv").stdout
+    scored = tables.read_table(tmp_path / "out.csv")
+    assert scored.columns == ["ID", "Name A", "Name B", "input_same", "score", "same", "conflict"]
+    assert scored.select("ID", "same", "conflict").rows() == [
+        ("007", "1", None),
+        ("008", "0", "different given names"),
+        ("009", "0", "a name is missing"),
+    ]
+
+
+def test_type_column_outranks_the_option():
+    rows = [{"name_a": "U.S.", "name_b": "United States", "type": type} for type in ("place", "Person", None)]
+    assert compare(rows, type="places")["same"].to_list() == [1, 0, 1]
+
+
+def test_threshold():
+    rows = [{"name_a": "Bill Gates", "name_b": "William Gates"}]
+    assert [compare(rows, threshold=threshold)["same"][0] for threshold in (0.5, 1)] == [1, 0]
+
+
+def test_no_rows():
+    scored = compare(pl.DataFrame(schema={"name_a": pl.String, "name_b": pl.String}))
+    assert scored.is_empty()
+    assert "score" in scored.columns
+
+
+@pytest.mark.parametrize(
+    ("row", "options", "message"),
+    [
+        ({"name_a": "A", "other": "B"}, {}, "no name_b column.*name_a, other"),
+        ({"name_a": "A", "name_b": "B", "type": "vessel"}, {}, "no type 'vessel'"),
+        ({"name_a": "A", "name_b": "B"}, {"type": "all"}, "one type"),
+        ({"name_a": "A", "name_b": "B"}, {"threshold": 80}, "from 0 to 1"),
+    ],
+)
+def test_bad_input_names_its_cause(row, options, message):
+    with pytest.raises(NewsgraphError, match=message):
+        compare([row], **options)
+
+
+def test_accurate_and_calibrated_on_legislatures_it_never_saw(shared_data):
+    pairs = look_alike_pairs(read_legislators(shared_data, held_out=True).filter("latin"))
+    scores, same = (
+        name_probabilities(pairs["name_a"].to_list(), pairs["name_b"].to_list()),
+        pairs["same"].to_numpy(),
+    )
+    assert np.mean((scores >= 0.5) != same) < 0.09
+    assert abs(scores.mean() - same.mean()) < 0.04
+
+
+def test_similarities_by_hand():
+    assert similarity.levenshtein(["kitten"], ["sitting"]) == pytest.approx([4 / 7])
+    assert similarity.jaro_winkler(["martha"], ["marhta"]) == pytest.approx([0.9611], abs=1e-4)
+    assert similarity.qgram(["abc"], ["abd"]) == pytest.approx([0.4])
+
+
+@given(st.lists(st.tuples(st.text("abé习 ", max_size=8), st.text("abé习 ", max_size=8))))
+def test_qgram_agrees_with_counting(pairs):
+    def grams(text):
+        return Counter(f"##{text}##"[i : i + 3] for i in range(len(text) + 2))
+
+    expected = [2 * (grams(a) & grams(b)).total() / (len(a) + len(b) + 4) for a, b in pairs]
+    assert similarity.qgram([a for a, _ in pairs], [b for _, b in pairs]) == pytest.approx(expected)
