@@ -58,9 +58,7 @@ def time_news(data: Path, count: int) -> None:
             chaining += time.process_time() - tagged
             tagging += tagged - started
             words += len(article["text"].split())
-    print(
-        f"News: {chaining / words * 1e6:.2f} ms per 1,000 words, {chaining / tagging:.0%} of the tagger's time"
-    )
+    print(f"News: {chaining / words * 1e6:.2f} ms per 1,000 words, {chaining / tagging:.0%} of tagging")
 
 
 def main() -> None:

@@ -14,7 +14,8 @@ from newsgraph.matching.compare import compare, name_probabilities
 
 def test_command_keeps_rows_and_columns(cli, tmp_path):
     (tmp_path / "pairs.csv").write_text(
-        "ID;Name A;Name B;same\n007;Mahmud Abbas;Mahmoud Abbas;yes\n008;Tim Johnson;Jim Johnson;no\n009;Null;;no\n"
+        "ID;Name A;Name B;same\n007;Mahmud Abbas;Mahmoud Abbas;yes\n"
+        "008;Tim Johnson;Jim Johnson;no\n009;Null;;no\n"
     )
     assert "1 of 3 pairs" in cli("compare", "pairs.csv", "-o", "out.csv").stdout
     scored = tables.read_table(tmp_path / "out.csv")

@@ -35,7 +35,7 @@ def qgram(a: Sequence[str], b: Sequence[str]) -> NDArray[np.float64]:
     for start in range(0, len(left), _BATCH):
         part = slice(start, start + _BATCH)
         common[part] = grams[left[part]].minimum(grams[right[part]]).sum(axis=1)
-    sizes = grams.sum(axis=1)
+    sizes = np.array([len(text) + 2 for text in rows])
     return np.asarray(2 * common / (sizes[left] + sizes[right]))
 
 

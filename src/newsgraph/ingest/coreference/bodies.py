@@ -75,10 +75,10 @@ def _short_forms(
     for core, names in forms.items():
         if len(core) < 2:
             continue
-        for letters in names[0].initials.intersection(acronyms):
+        for letters in filter(acronyms.__contains__, names[0].initials):
             longer[acronyms[letters]].add(core)
         if type == "ORG":
-            for short in {core[:-1], core[1:], core[:1], core[-1:]}.intersection(forms):
+            for short in filter(forms.__contains__, {core[:-1], core[1:], core[:1], core[-1:]}):
                 if _is_cut_from(forms[short][0], core, comes_later=found[short][0] > found[core][0]):
                     longer[short].add(core)
     return [(short, cores.pop()) for short, cores in longer.items() if len(cores) == 1]
