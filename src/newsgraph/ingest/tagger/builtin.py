@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator, Sequence
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
@@ -20,8 +23,19 @@ from newsgraph.model import TYPES, Span
 CLASSES = (*TYPES, "OTHER", "NONE")
 """The network's outputs. OTHER is a name of another kind, such as a nationality or a film."""
 
+JOIN_THRESHOLD = 0.4
+LEAST_CONFIDENCE = 0.3
 CACHED_TOKENS = 250_000
 _FIELD_BREAK = "\n\n"
+
+
+class Guesses(NamedTuple):
+    """Runs of candidate tokens: offsets, a position in `CLASSES`, and the chance that both are right."""
+
+    starts: NDArray[np.intp]
+    ends: NDArray[np.intp]
+    classes: NDArray[np.intp]
+    confidence: NDArray[np.floating]
 
 
 class BuiltinTagger:
@@ -50,29 +64,32 @@ class BuiltinTagger:
     def _tag_document(self, fields: Sequence[str]) -> list[list[Span]]:
         found: list[RawSpan] = []
         for offset, passage in passages(_FIELD_BREAK.join(fields)):
-            found += self._tag_passage(passage, offset)
-        result = []
-        base = 0
-        for field in fields:
-            limit = base + len(field)
-            own = [(start - base, end - base, kind) for start, end, kind in found if base < end <= limit]
-            result.append(tidy_spans(field, [(max(start, 0), end, kind) for start, end, kind in own]))
-            base = limit + len(_FIELD_BREAK)
-        return result
+            starts, ends, classes, confidence = self.guess(passage)
+            names = (classes < len(TYPES)) & (confidence > LEAST_CONFIDENCE)
+            kinds = map(TYPES.__getitem__, classes[names].tolist())
+            found += zip(
+                (starts[names] + offset).tolist(), (ends[names] + offset).tolist(), kinds, strict=True
+            )
+        bases = list(accumulate((len(field) + len(_FIELD_BREAK) for field in fields), initial=0))
+        per_field: list[list[RawSpan]] = [[] for _ in fields]
+        for start, end, kind in found:
+            # A field's first token starts in the break before it, so the end says where a name lies.
+            number = bisect(bases, end) - 1
+            per_field[number].append((max(start - bases[number], 0), end - bases[number], kind))
+        return list(map(tidy_spans, fields, per_field))
 
-    def _tag_passage(self, passage: str, offset: int) -> Iterator[RawSpan]:
+    def guess(self, passage: str) -> Guesses:
+        """Return the network's reading of one passage, before doubtful names are dropped. Not thread-safe."""
         numbers = self._number(TOKEN.findall(passage))
         inputs = lay_out(numbers, self._vocabulary)
         if not len(inputs.positions):
-            return iter(())
-        first, last, kinds = _decode(inputs, *self._run(inputs))
-        bounds = np.append(offset, self._vocabulary.lengths[numbers]).cumsum()
-        return zip(
-            bounds[first].tolist(),
-            bounds[last + 1].tolist(),
-            [TYPES[kind] for kind in kinds.tolist()],
-            strict=True,
-        )
+            return Guesses(inputs.positions, inputs.positions, inputs.positions, np.zeros(0, np.float32))
+        bounds = np.append(0, self._vocabulary.lengths[numbers]).cumsum()
+        return _decode(inputs, bounds, *self._run(inputs))
+
+    def _forget_tokens(self) -> None:
+        self._vocabulary = Vocabulary(self._keys, CACHED_TOKENS)
+        self._known: int = 0
 
     def _number(self, tokens: list[str]) -> NDArray[np.intp]:
         """Number the tokens, and work out the vectors of those not met before."""
@@ -88,10 +105,6 @@ class BuiltinTagger:
         self._known = new.stop
         return numbers
 
-    def _forget_tokens(self) -> None:
-        self._vocabulary = Vocabulary(self._keys, CACHED_TOKENS)
-        self._known = 0
-
     def _run(self, inputs: Inputs) -> list[NDArray[np.float32]]:
         feed = {
             "windows": self._vectors.take(inputs.windows, axis=0).reshape(len(inputs.windows), -1),
@@ -103,15 +116,20 @@ class BuiltinTagger:
 
 
 def _decode(
-    inputs: Inputs, classes: NDArray[np.float32], joins: NDArray[np.float32]
-) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
-    """Return each name's first token, last token and class.
+    inputs: Inputs, bounds: NDArray[np.intp], classes: NDArray[np.float32], joins: NDArray[np.float32]
+) -> Guesses:
+    """Cut the candidates into runs, and give each run the class that its tokens favour together.
 
-    The network says whether a token continues the one before. Each run of joined tokens then takes
-    the class that its tokens favour together, so a name cannot change type halfway.
+    `joins` is each candidate's log-odds of continuing the one before, and `bounds` the offsets
+    between tokens. Deciding extent and class apart means that a name cannot change type halfway.
     """
-    starts = np.flatnonzero(~(inputs.follows & (joins[:, 0] > 0)))
-    ends = np.append(starts[1:], len(joins)) - 1
-    kinds = np.add.reduceat(classes, starts).argmax(axis=1)
-    names = kinds < len(TYPES)
-    return inputs.positions[starts[names]], inputs.positions[ends[names]], kinds[names]
+    join = inputs.follows * (1 + np.tanh(joins[:, 0] / 2)) / 2
+    joined = join > JOIN_THRESHOLD
+    first = np.flatnonzero(~joined)
+    after = np.append(first[1:], len(join))
+    totals = np.add.reduceat(classes, first)
+    certainty = np.append(np.where(joined, join, 1 - join), np.float32(1))
+    extent = np.multiply.reduceat(certainty, first) * certainty[after]
+    confidence = extent * totals.max(axis=1) / (after - first)
+    starts, ends = bounds[inputs.positions[first]], bounds[inputs.positions[after - 1] + 1]
+    return Guesses(starts, ends, totals.argmax(axis=1), confidence)

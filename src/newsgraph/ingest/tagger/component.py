@@ -18,7 +18,7 @@ class NameRecognizer:
         found = (doc.char_span(start, end, label=kind, alignment_mode="expand") for start, end, kind in spans)
         free = [span for span in found if span and not any(token.ent_type for token in span)]
         doc.set_ents(filter_spans(free), default="unmodified")
-        doc.set_ents(doc.ents, default="outside")
+        doc.set_ents(list(doc.ents), default="outside")
         return doc
 
 
