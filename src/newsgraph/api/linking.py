@@ -6,4 +6,5 @@ from newsgraph.api.base import Base
 
 
 class Linking(Base):
-    pass
+    def _after_build(self) -> None:
+        """Link the new entities."""

@@ -35,10 +35,10 @@ class Trees:
         width = max(map(len, paths))
         if width > 64:
             raise ValueError("a tree may have 64 leaves at most")
-        self._credit = np.zeros((len(trees), width, len(names)))
+        credit = np.zeros((len(trees), width, len(names)))
         for number, leaves in enumerate(paths):
-            self._credit[number, : len(leaves)] = leaves
-        self._credit = self._credit.reshape(-1, len(names))
+            credit[number, : len(leaves)] = leaves
+        self._credit = credit.reshape(-1, len(names))
         self._value = self._credit.sum(axis=1)
         self._first_leaf = np.arange(len(trees)) * width
         self._mask_type = np.min_scalar_type(2**width - 1)

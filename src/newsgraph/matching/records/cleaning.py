@@ -1,0 +1,221 @@
+"""From columns as people typed them to the simple, folded values that are compared."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple, cast
+
+import polars as pl
+
+from newsgraph import names
+from newsgraph.matching.records.roles import NAME_PARTS, SPELLINGS, WORDS, Role
+
+MAX_CHARACTERS = 400
+"""How much of a value is compared."""
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+
+
+class Cleaned(NamedTuple):
+    """One thing to compare: a column, or a part of one such as the house number of an address."""
+
+    name: str
+    role: Role
+    values: pl.Series
+
+
+def clean(table: pl.DataFrame, roles: Mapping[str, Role]) -> list[Cleaned]:
+    """The fields of a table. The columns that name its person become one set of name parts."""
+    own = person_columns(table, roles)
+    fields = list(clean_person(table, {name: roles[name] for name in own}))
+    for name, role in roles.items():
+        if name not in own and role != "ignore":
+            fields += clean_column(table[name], role)
+    return fields
+
+
+def person_columns(table: pl.DataFrame, roles: Mapping[str, Role]) -> list[str]:
+    """The columns that name the person a row is about, and not a spouse or a rarely filled contact."""
+    first = {role: name for name, role in reversed(roles.items()) if role in NAME_PARTS}
+    full = [name for name, role in roles.items() if role == "person"]
+    if anchor := first.get("surname") or first.get("given"):
+        sample = table.select(anchor, *full).drop_nulls()
+        whole, part = (pl.col(full).str.to_lowercase(), pl.col(anchor).str.to_lowercase())
+        repeats = sample.select(whole.str.contains(part, literal=True).mean())
+        return [*first.values(), *(name for name in full if (repeats[name].item() or 0) > 0.6)]
+    return [name for name in full if table[name].count() * 2 > table.height][:1]
+
+
+def fold(values: pl.Series) -> pl.Series:
+    """:func:`newsgraph.names.fold` for a column; nothing left is null."""
+    foreign = values.filter(values.str.len_bytes() != values.str.len_chars()).unique()
+    if len(foreign):
+        values = values.replace(foreign, pl.Series([names.fold(value) for value in foreign]))
+    plain = values.str.to_lowercase().str.replace_many(["'", "`"], [""])
+    return plain.str.replace_all("[^a-z0-9]{2,}|[^a-z0-9 ]", " ").str.strip_chars().replace("", None)
+
+
+def _per_value(values: pl.Series, change: Callable[[pl.Series], pl.Series | pl.DataFrame]) -> pl.DataFrame:
+    """Apply a change to each distinct value once."""
+    distinct = values.drop_nulls().unique()
+    changed = pl.DataFrame(change(distinct.alias("value").str.head(MAX_CHARACTERS)))
+    rows = values.to_frame("_").join(
+        changed.with_columns(_=distinct), on="_", how="left", maintain_order="left"
+    )
+    return rows.drop("_").select(pl.all().replace("", None))
+
+
+def clean_column(values: pl.Series, role: Role) -> Iterator[Cleaned]:
+    role = "text" if role in ("person", *NAME_PARTS) else role
+    parts = _per_value(values, lambda distinct: _CLEANERS.get(role, _text)(_without_blanks(distinct)))
+    yield Cleaned(values.name, role, parts["value"])
+    if "number" in parts:
+        yield Cleaned(f"{values.name} (number)", "postcode", parts["number"])
+    if "rest" in parts:
+        yield Cleaned(f"{values.name} (rest)", "note", parts["rest"])
+
+
+def _without_blanks(values: pl.Series) -> pl.Series:
+    blank = values.str.to_lowercase().str.replace_all("[ ./#-]", "").is_in(WORDS["blank"])
+    return values.set(blank, None)
+
+
+def clean_person(table: pl.DataFrame, roles: Mapping[str, Role]) -> Iterator[Cleaned]:
+    parts = pl.DataFrame(
+        {
+            role: _per_value(table[name], _name_part).to_series()
+            for name, role in roles.items()
+            if role != "person"
+        }
+    )
+    if full := [table[name] for name, role in roles.items() if role == "person"]:
+        fullest = max(full, key=lambda column: column.str.len_bytes().sum())
+        if "given" in parts and "surname" in parts:
+            # Two words add nothing to the parts. More may be a middle name, or a title taken for a name.
+            known = parts["given"].is_not_null() | parts["surname"].is_not_null()
+            fullest = fullest.set(known & (fullest.str.count_matches(" ", literal=True) < 2), None)
+        parsed = _per_value(fullest, _parse_people)
+        parts = pl.DataFrame(parsed[p].fill_null(parts[p]) if p in parts else parsed[p] for p in NAME_PARTS)
+    for role in NAME_PARTS:
+        if role in parts:
+            yield Cleaned(role, role, parts[role])
+
+
+def _name_part(values: pl.Series) -> pl.Series:
+    return fold(values).replace(["unknown", "n a"], None)
+
+
+def _parse_people(values: pl.Series) -> pl.DataFrame:
+    people = [names.parse_person(value or "") for value in values]
+    parts = [(name.given, " ".join(name.middle), name.surname, name.suffix) for name in people]
+    frame = pl.DataFrame(parts, schema=dict.fromkeys(NAME_PARTS, pl.String), orient="row")
+    return frame.select(pl.all().replace("unknown", None))
+
+
+def _text(values: pl.Series) -> pl.Series:
+    """Folded, with "64GB" and "64 GB" made alike."""
+    spaced = fold(
+        values.str.replace_all(r"(\d)\.0+$", "$1").str.replace_all("++", " plus plus ", literal=True)
+    )
+    return spaced.str.replace_all(r"(\d)([a-z])", "$1 $2").str.replace_all(r"([a-z])(\d)", "$1 $2")
+
+
+def _code(values: pl.Series) -> pl.Series:
+    plain = values.str.replace(r"^(https?://)?(www\.)?", "").str.replace(r"^(\d+)\.0$", "$1")
+    return fold(plain).str.replace_all(" ", "", literal=True)
+
+
+def _phone(values: pl.Series) -> pl.Series:
+    """The last nine digits, which leaves out country codes and trunk prefixes."""
+    digits = values.str.replace(r"(?i)(x|ext\.?) ?\d+$|\.0$", "").str.replace_all(r"\D", "")
+    return digits.str.tail(9).str.replace("^(0+|9+)$", "")
+
+
+def _amount(values: pl.Series) -> pl.Series:
+    """A number; a last comma is a decimal mark unless exactly three digits follow it."""
+    plain = values.str.replace_all(r"[^\d.,-]", "").str.replace(r",(\d{1,2}|\d{4,})$", ".$1")
+    number = plain.str.replace_all(r",|\.(\d{3}\.)", "$1").cast(pl.Float64, strict=False)
+    return number.cast(pl.String)
+
+
+def _date(values: pl.Series) -> pl.Series:
+    """YYYYMMDD where it can be read, impossible dates included, since a typo is still evidence.
+
+    The day comes first unless the column shows otherwise. Dates that differ only in that still agree.
+    """
+    text = values.str.replace(r"[T ]\d\d?:.*|\.0$", "").str.to_lowercase()
+    text = text.str.replace(r"^([a-z]+)\.? (\d\d?)(?:st|nd|rd|th)?,? ", "$2-$1-")
+    named = text.str.contains("[a-z]")
+    text = text.str.replace(r"([a-z]{3})[a-z]*", "$1").str.replace_many(
+        _MONTHS, [str(m) for m in range(1, 13)]
+    )
+    parts = text.str.extract_groups(r"^(?<a>\d+)\D+(?<b>\d+)\D+(?<c>\d+)$").struct.unnest()
+    a, b, c = (parts[name].str.zfill(2) for name in "abc")
+    year_last = a.str.len_bytes() == 2
+    month_first = (year_last & (b > "12")).sum() > (year_last & ~named & (a > "12")).sum()
+    ordered = (
+        pl.when(~year_last).then(a + b + c).when(~named & month_first).then(c + a + b).otherwise(c + b + a)
+    )
+    return pl.select(value=ordered.fill_null(text.str.replace_all(r"\D", ""))).to_series()
+
+
+def _address(values: pl.Series) -> pl.DataFrame:
+    """The street apart from the house number: neighbours have nearly the same address."""
+    text = (
+        fold(values)
+        .str.replace_all(r"(\d)(st|nd|rd|th)\b", "${1}th")
+        .str.replace_all(r"(\D)(strasse|str)\b", "$1")
+    )
+    word = pl.element()
+    words = text.str.split(" ").list.eval(word.filter(~word.is_in([*WORDS["street"], ""])).replace(SPELLINGS))
+    text = words.list.join(" ")
+    number = text.str.extract(r"\b(\d+[a-z]?)\b")
+    if cast(float, number.is_not_null().mean() or 0) < 0.5:
+        return text.to_frame()
+    street = text.str.replace(r"\b\d+[a-z]?\b ?", "").str.replace_all(r"(\d)th\b", "$1").str.strip_chars()
+    return pl.DataFrame({"value": street, "number": number})
+
+
+def _organisation(values: pl.Series) -> pl.DataFrame:
+    """The name without its legal form, apart from any department or address typed beside it."""
+    marks = [frozenset(WORDS[kind]) for kind in ("institution", "organisation", "establishment", "unit")]
+    if values.str.contains(",[^,]{8}").sum() * 4 > len(values):
+        parts = [_split_organisation(value or "", *marks) for value in values]
+    else:
+        parts = [(value or "", "") for value in values]
+    cores = [(" ".join(names.parse_body(name, "ORG").core), rest) for name, rest in parts]
+    frame = pl.DataFrame(cores, schema={"value": pl.String, "rest": pl.String}, orient="row")
+    return frame.with_columns(_text(frame["rest"]))
+
+
+def _split_organisation(text: str, *marks: frozenset[str]) -> tuple[str, str]:
+    segments = [text]
+    if "," in text:
+        institution, organisation, establishment, unit = marks
+        segments, ranks = [], []
+        for segment in text.split(","):
+            words = names.fold(segment).split()
+            if len(words) == 1 and words[0] in organisation and segments:  # "Acme, Inc."
+                segments[-1] += segment
+                ranks[-1] = 3
+            elif words:
+                segments.append(segment)
+                kinds = ((4, institution), (1, unit), (3, organisation), (2, establishment))
+                ranks.append(next((rank for rank, kind in kinds if not kind.isdisjoint(words)), 2))
+        if not segments:
+            return "", ""
+        segments.insert(0, segments.pop(ranks.index(max(ranks))))
+    return segments[0], " ".join(segments[1:])
+
+
+_CLEANERS: dict[Role, Callable[[pl.Series], pl.Series | pl.DataFrame]] = {
+    "organisation": _organisation,
+    "address": _address,
+    "postcode": _code,
+    "identifier": _code,
+    "birthdate": _date,
+    "date": _date,
+    "phone": _phone,
+    "email": lambda values: values.str.to_lowercase(),
+    "amount": _amount,
+}

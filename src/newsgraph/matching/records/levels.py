@@ -1,0 +1,218 @@
+"""How far two values agree, as one of a few levels. All of it works on many pairs at once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from rapidfuzz.distance import OSA, Postfix, Prefix
+from rapidfuzz.process import cpdist
+
+from newsgraph.matching.records.fields import Bools, Field, Ints, Kind, Records, Values, distinct
+from newsgraph.names.folding import sound
+from newsgraph.names.lexicon import GIVEN_GENDER
+from newsgraph.names.words import formal_names
+
+LEVELS = (
+    "unknown", "exact", "typo", "variant", "part", "similar", "overlap", "trace", "other number", "different",
+)  # fmt: skip
+UNKNOWN, EXACT, TYPO, VARIANT, PART, SIMILAR, OVERLAP, TRACE, OTHER_NUMBER, DIFFERENT = range(len(LEVELS))
+
+Levels = NDArray[np.uint8]
+
+
+class Comparison(NamedTuple):
+    """Pairs of rows, compared. The last two have a row for each field and a column for each pair."""
+
+    a: Ints
+    b: Ints
+    levels: Levels
+    other: Ints
+    """The code of the value that ``a``'s was compared with: ``b``'s, from a sibling field if swapped."""
+
+
+def compare(records: Records, a: Ints, b: Ints) -> Comparison:
+    fields = records.fields
+    own = [field.codes[a] for field in fields]
+    other = np.array([field.codes[b] for field in fields])
+    levels = np.array([_levels(field, x, y) for field, x, y in zip(fields, own, other, strict=True)])
+    for f, g in combinations(range(len(fields)), 2):
+        if fields[f].values is not fields[g].values:
+            continue
+        crossed = np.flatnonzero(
+            ((own[f] == other[g]) & (own[f] >= 0)) | ((own[g] == other[f]) & (own[g] >= 0))
+        )
+        crossed = crossed[~(agrees(levels[f, crossed]) | agrees(levels[g, crossed]))]
+        other[f, crossed], other[g, crossed] = other[g, crossed], other[f, crossed]
+        best = PART if "middle" in (fields[f].role, fields[g].role) else VARIANT
+        for h in (f, g):
+            found = _levels(fields[h], own[h][crossed], other[h, crossed])
+            levels[h, crossed] = np.where(found == UNKNOWN, UNKNOWN, np.maximum(found, best))
+    return Comparison(a, b, levels, other)
+
+
+def agrees(levels: Levels) -> Bools:
+    return (levels >= EXACT) & (levels <= VARIANT)
+
+
+def _levels(field: Field, a: Ints, b: Ints) -> Levels:
+    known = (a >= 0) & (b >= 0)
+    levels = known.astype(np.uint8)
+    unequal = np.flatnonzero(known & (a != b))
+    if field.traits.kind == "category":
+        levels[unequal] = DIFFERENT
+    elif len(unequal):
+        a, b = a[unequal], b[unequal]
+        # Each two values are compared once, however many rows have them.
+        pairs, position = _distinct_with_positions(
+            np.minimum(a, b).astype(np.int64) * len(field.values) + np.maximum(a, b)
+        )
+        levels[unequal] = _COMPARERS[field.traits.kind](field.values, *np.divmod(pairs, len(field.values)))[
+            position
+        ]
+    return levels
+
+
+def _distinct_with_positions(keys: Ints) -> tuple[Ints, Ints]:
+    order = np.argsort(keys)
+    keys = keys[order]
+    first = np.r_[True, keys[1:] != keys[:-1]]
+    position = np.empty(len(keys), np.int64)
+    position[order] = np.cumsum(first) - 1
+    return keys[first], position
+
+
+def _measure(
+    scorer: Callable[..., int], values: Values, a: Ints, b: Ints, where: Bools | None = None
+) -> Ints:
+    """A RapidFuzz measure of each pair of values; 0 outside ``where``."""
+    chosen = slice(None) if where is None else where
+    found = np.zeros(len(a), np.int32)
+    found[chosen] = cpdist(
+        values.closed_up[a[chosen]].tolist(), values.closed_up[b[chosen]].tolist(), scorer=scorer
+    )
+    return found
+
+
+def _first_true(*rules: tuple[Bools, int]) -> Levels:
+    return np.select(*zip(*rules, strict=True), DIFFERENT).astype(np.uint8)  # type: ignore[call-overload,no-any-return]
+
+
+def _names(values: Values, a: Ints, b: Ints) -> Levels:
+    shorter, longer = (
+        np.minimum(values.length[a], values.length[b]),
+        np.maximum(values.length[a], values.length[b]),
+    )
+    edits = _measure(OSA.distance, values, a, b)
+    inside = edits == longer - shorter
+    starts = _measure(Prefix.similarity, values, a, b, inside) == shorter
+    ends = _measure(Postfix.similarity, values, a, b, inside) == shorter
+    familiar = values.text.is_in(list(GIVEN_GENDER)).to_numpy()
+    two_names = familiar[a] & familiar[b]  # Tim and Jim, Daniel and Daniela
+    near = (edits * 2 <= longer) & (shorter >= 4) & ~two_names
+    sounds_alike = np.zeros(len(a), bool)
+    if len(unsure := np.flatnonzero(near & (edits > 1))):
+        heard = distinct(np.r_[a[unsure], b[unsure]])
+        sounds = np.zeros(len(values), np.int64)
+        sounds[heard] = [hash(sound(value)) for value in values.closed_up[heard]]
+        sounds_alike[unsure] = sounds[a[unsure]] == sounds[b[unsure]]
+    return _first_true(
+        (edits == 0, TYPO),
+        (np.isin(a * len(values) + b, _nicknames(values)), VARIANT),
+        (two_names & (edits <= 2), TRACE),
+        ((edits == 1) & (longer >= 4), TYPO),
+        (sounds_alike & (edits * 3 <= longer), VARIANT),
+        (starts | (ends & (shorter >= 4)), PART),
+        (sounds_alike | (near & (edits * 3 <= longer)), SIMILAR),
+        (near | ((edits == 1) & (longer == 3)), OVERLAP),
+    )
+
+
+def _nicknames(values: Values) -> list[int]:
+    """The pairs of values that may be one given name, each as one number."""
+    forms: dict[str, list[int]] = {}
+    for code, value in enumerate(values.closed_up.tolist()):
+        for formal in formal_names(value):
+            forms.setdefault(formal, []).append(code)
+    formal_codes = values.text.search_sorted(pl.Series(list(forms), dtype=pl.String)).clip(0, len(values) - 1)
+    pairs = []
+    for (formal, codes), code in zip(forms.items(), formal_codes, strict=True):
+        if values.closed_up[code] == formal:
+            pairs += [(min(code, other), max(code, other)) for other in codes]
+        pairs += [
+            (x, y) for x, y in combinations(codes, 2) if values.closed_up[x][0] == values.closed_up[y][0]
+        ]
+    return [x * len(values) + y for x, y in pairs]
+
+
+def _codes(values: Values, a: Ints, b: Ints) -> Levels:
+    shorter, longer = (
+        np.minimum(values.length[a], values.length[b]),
+        np.maximum(values.length[a], values.length[b]),
+    )
+    edits = _measure(OSA.distance, values, a, b)
+    start = _measure(Prefix.similarity, values, a, b, edits * 2 <= longer + 1)
+    end = _measure(Postfix.similarity, values, a, b, edits == longer - shorter)
+    return _first_true(
+        ((edits == 1) & (longer >= 5), TYPO),
+        ((np.maximum(start, end) == shorter) & (shorter >= 4), PART),
+        (((edits == 1) & (longer >= 3)) | ((edits == 2) & (shorter >= 6)), SIMILAR),
+        ((start * 2 >= shorter) & (start >= 3), OVERLAP),
+    )
+
+
+def _dates(values: Values, a: Ints, b: Ints) -> Levels:
+    """As codes, and a swap of day and month or a year without its century is a variant."""
+    number = values.text.str.tail(8).cast(pl.Int64, strict=False).fill_null(0).to_numpy()
+    x, y = number[a], number[b]
+    century = np.where(np.minimum(values.length[a], values.length[b]) == 6, 10**6, 10**8)
+    swapped = x // 10_000 * 10_000 + x % 100 * 100 + x // 100 % 100
+    variant = ((swapped - y) % century == 0) | ((x - y) % century == 0)
+    return np.where(variant & (np.minimum(x, y) > 9999), np.uint8(VARIANT), _codes(values, a, b))
+
+
+def _amounts(values: Values, a: Ints, b: Ints) -> Levels:
+    number = values.text.cast(pl.Float64).to_numpy()
+    gap = abs(number[a] - number[b])
+    # Against the spread as well as the size, or all the latitudes of one city would be alike.
+    scale = np.minimum(np.maximum(abs(number[a]), abs(number[b])), np.ptp(np.percentile(number, [10, 90])))
+    return _first_true((gap <= scale / 500, TYPO), (gap <= scale / 30, SIMILAR), (gap <= scale / 5, OVERLAP))
+
+
+def _texts(values: Values, a: Ints, b: Ints) -> Levels:
+    (of_a, number_a), (of_b, number_b) = values.words.coverage(a, b), values.words.coverage(b, a)
+    least, most = np.minimum(of_a, of_b), np.maximum(of_a, of_b)
+    shorter, longer = (
+        np.minimum(values.length[a], values.length[b]),
+        np.maximum(values.length[a], values.length[b]),
+    )
+    comparable = (shorter * 4 >= longer * 3) & ((most > 0.1) | (longer < 30))
+    edits = np.where(comparable, _measure(OSA.distance, values, a, b, comparable), longer)
+    acronym = np.zeros(len(a), bool)
+    if len(short := np.flatnonzero((shorter >= 3) & (shorter <= 6) & (longer >= 3 * shorter))):
+        initials = values.text.str.replace_all(r"\B\w+| ", "").hash().to_numpy()
+        whole = values.text.hash().to_numpy()
+        acronym[short] = (initials[a[short]] == whole[b[short]]) | (initials[b[short]] == whole[a[short]])
+    return _first_true(
+        (edits == 0, TYPO),
+        (number_a & number_b & (least + most >= 0.8), OTHER_NUMBER),
+        (((edits == 1) & (longer >= 5)) | ((edits == 2) & (longer >= 12) & (least > 0.8)), TYPO),
+        (least >= 0.92, VARIANT),
+        (((most >= 0.97) & (least >= 0.5)) | acronym, PART),
+        ((most >= 0.97) | (least + most >= 1.4) | (edits * 6 <= longer), SIMILAR),
+        ((least + most >= 0.85) | (edits * 3 <= longer), OVERLAP),
+        (least + most >= 0.35, TRACE),
+    )
+
+
+_COMPARERS: dict[Kind, Callable[[Values, Ints, Ints], Levels]] = {
+    "name": _names,
+    "code": _codes,
+    "date": _dates,
+    "amount": _amounts,
+    "words": _texts,
+}

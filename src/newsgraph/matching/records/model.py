@@ -1,0 +1,117 @@
+"""The default scorer: Fellegi and Sunter's weights, with rarity and with fields that depend on each other."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+
+from newsgraph.matching.records.fields import Bools, Field, Floats, Ints, Records, distinct
+from newsgraph.matching.records.levels import EXACT, OVERLAP, PART, SIMILAR, Comparison, Levels, agrees
+
+SMALLEST_POPULATION = 1000
+"""A smaller table is taken as a sample of this many, so that two Smiths among five rows are not one."""
+
+
+class FieldWeights(msgspec.Struct):
+    """What is known of one field. The lists have a number for each level of agreement."""
+
+    name: str
+    match: list[float]
+    """How often duplicates reach each level."""
+    chance: list[float]
+    """How often unrelated records do."""
+    follows: list[tuple[int, float]] = []
+    """Conditions (see :func:`conditions`), each with how often different entities that meet it have this
+    field in common as duplicates would: a town given the postcode, a phone given the address."""
+
+
+class Weights(msgspec.Struct):
+    duplicates: float
+    """How many true partners a row has on average."""
+    fields: list[FieldWeights]
+
+    def prior(self, records: Records) -> float:
+        """The log-odds that two rows taken at random are one entity."""
+        others = len(records) if records.left is None else int((~records.left).sum())
+        return float(np.log(self.duplicates / (others + SMALLEST_POPULATION)))
+
+    def evidence(self, levels: Levels, ceilings: Sequence[Floats] | None = None) -> Floats:
+        """What each field (row) adds to the log-odds of each pair (column).
+
+        ``ceilings`` come from :class:`Rarity`; without them every value counts as typical of its field.
+        """
+        met = conditions(levels)
+        evidence = np.empty(levels.shape, np.float32)
+        for number, (field, level) in enumerate(zip(self.fields, levels, strict=True)):
+            # The odds against, since that is what mixes linearly.
+            against = np.array(field.chance, np.float32) / np.array(field.match, np.float32)
+            if ceilings is not None:
+                against[EXACT] = 0
+            odds = against.take(level)
+            if ceilings is not None:
+                np.maximum(odds, np.minimum(ceilings[number] / max(field.match[EXACT], 0.5), 1), out=odds)
+            if field.follows:
+                shared = np.zeros(len(level), np.float32)
+                for condition, share in field.follows:
+                    np.maximum(shared, met[condition] * np.float32(share), out=shared)
+                # Only agreement is discounted: a difference tells as much among neighbours as anywhere.
+                odds += shared * np.maximum(1 - odds, 0)
+            evidence[number] = -np.log(odds)
+        return evidence
+
+
+def conditions(levels: Levels) -> Bools:
+    """Three rows for each field, in three runs: it agrees; it partly agrees; it and an earlier one agree."""
+    agree = agrees(levels)
+    second = agree & (np.cumsum(agree, axis=0, dtype=np.uint8) > 1)
+    return np.concatenate([agree, (levels >= PART) & (levels <= OVERLAP), second])
+
+
+class Rarity:
+    """How likely a stranger is to have each value. It counts entities, so duplicates make nothing common."""
+
+    def __init__(self, records: Records, entities: Ints) -> None:
+        self._records = records
+        self._entities = entities
+        # With a single field to go by, nothing could show that two holders of a value are strangers.
+        self._crowded = sum(not field.traits.minor for field in records.fields) > 1
+        self._tables = [self._count(field) for field in records.fields]
+
+    def chances(self, compared: Comparison) -> list[Floats]:
+        """For each field and pair, the chance of sharing the commoner of the two values; 0 if they differ."""
+        own = 1 + (self._entities[compared.a] != self._entities[compared.b]).astype(np.float32)
+        chances = []
+        for field, (holders, population, unseen), level, other in zip(
+            self._records.fields, self._tables, compared.levels, compared.other, strict=True
+        ):
+            others = np.maximum(np.maximum(holders[field.codes[compared.a]], holders[other]) - own, 0)
+            chance = np.maximum(others * self._crowded / population + unseen, field.traits.minor / 4)
+            chances.append(chance * ((level >= EXACT) & (level <= SIMILAR)))
+        return chances
+
+    def _count(self, field: Field) -> tuple[Floats, float, float]:
+        """Each value's entities, all entities, and how many strangers to expect with a value seen once."""
+        held = distinct(
+            np.concatenate(
+                [
+                    (self._entities << 32 | each.codes)[each.codes >= 0]
+                    for each in self._records.siblings(field)
+                ]
+            )
+        )
+        holders = np.bincount(held & 0xFFFFFFFF, minlength=len(field.values) + 1).astype(np.float32)
+        population = len(distinct(self._entities[field.codes >= 0])) + 5
+        # Good and Turing's estimate, leaning on the role's usual chance while the values are few.
+        once, twice = int((holders == 1).sum()), int((holders == 2).sum())
+        unseen = (2 * twice + 200 * field.traits.chance * population) / (once + 200)
+        return (
+            holders,
+            population,
+            min(unseen, 1.0 + field.traits.chance * 50) / population * self._crowded + 1e-9,
+        )
+
+
+def probability(log_odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-np.clip(log_odds, -50, 50)))

@@ -1,0 +1,207 @@
+"""Clustering the rows of one table."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from newsgraph.errors import NewsgraphError
+from newsgraph.matching.clustering import agglomerate
+from newsgraph.matching.records import review
+from newsgraph.matching.records.cleaning import clean, fold
+from newsgraph.matching.records.fields import Bools, Floats, Ints, Records, encode, ranks
+from newsgraph.matching.records.inputs import Labels, Table, load_labels, load_table
+from newsgraph.matching.records.model import probability
+from newsgraph.matching.records.paper_clustering import cluster_in_turn
+from newsgraph.matching.records.roles import infer_roles
+from newsgraph.matching.records.scoring import Model, Scoring
+from newsgraph.matching.records.settings import LinkageSettings, Path, linkage_settings
+from newsgraph.tables import TableSource
+
+
+def cluster(
+    table: TableSource,
+    *,
+    labels: TableSource | None = None,
+    model: Path | Model | None = None,
+    settings: Path | None = None,
+    **options: Any,
+) -> Clustering:
+    """Find the rows of a table that are one entity. It needs no labels and no settings.
+
+    Args:
+        table: A path, a data frame or rows, with an ``id`` column.
+        labels: Pairs with ``left_id, right_id, same``, such as an answered review sheet. They are always
+            obeyed, and the scorer learns from them.
+        model: A saved model to use in place of learning one.
+        settings: A TOML file with a ``[linkage]`` table.
+        options: Settings that outrank the file: ``id, roles, high, low, scorer, method, segment`` and so on.
+
+    >>> rows = [{"id": 1, "name": "Acme Tools Ltd"}, {"id": 2, "name": "Zenith"}, {"id": 3, "name": "ACME Tools"}]
+    >>> cluster(rows).clusters["cluster_id"].to_list()
+    ['1', '2', '1']
+    """
+    chosen = linkage_settings(settings, options)
+    loaded = load_table(table, chosen.id)
+    return Clustering(
+        loaded, chosen, load_labels(labels, loaded, loaded), Model.load(model) if model else None
+    )
+
+
+class Clustering:
+    """The result of :func:`cluster`.
+
+    Attributes:
+        clusters: ``id, cluster_id`` for every row, in the table's order. A cluster is named after its first id.
+        roles: What each column was taken to hold.
+        model: What was learned; ``model.save(path)`` keeps it.
+    """
+
+    def __init__(self, table: Table, settings: LinkageSettings, labels: Labels, model: Model | None) -> None:
+        self._table, self._settings, self._labels = table, settings, labels
+        segment = table.column(settings.segment) if settings.segment else None
+        given = (model.roles if model else {}) | settings.roles | ({segment: "ignore"} if segment else {})
+        self.roles = infer_roles(table.columns, given)
+        rows = Records(encode(clean(table.columns, self.roles), table.name))
+        segments = ranks(fold(table.columns[segment])) if segment else np.zeros(len(rows), np.int32)
+
+        # Rows that are identical once cleaned are scored as one record, unless a label names them.
+        id_rank = ranks(table.ids)
+        named = np.full(len(rows), -1)
+        named[labels.a], named[labels.b] = id_rank[labels.a], id_rank[labels.b]
+        self._record, self._row = rows.identical(segments, named, tie_break=id_rank)
+        copies = np.bincount(self._record)
+        labels = Labels(self._record[labels.a], self._record[labels.b], labels.same)
+        self._scoring = scoring = Scoring(rows.take(self._row), settings, labels, model, copies)
+        self.model = Model(
+            roles=dict(self.roles), columns={}, weights=scoring.weights, classifier=scoring.classifier
+        )
+
+        self._probability = probability(scoring.log_odds)
+        self._cluster = self._by_segment(segments[self._row], labels)
+        of_row = self._cluster[self._record]
+        # Two rows that say only "John" are identical, and still no duplicates.
+        repeated = np.flatnonzero((copies > 1) & (np.bincount(self._cluster)[self._cluster] == 1))
+        vague = repeated[probability(scoring.score(repeated, repeated)) < settings.low]
+        of_row = np.where(np.isin(self._record, vague), len(rows) + np.arange(len(rows)), of_row)
+        first = np.full(2 * len(rows), len(rows))
+        np.minimum.at(first, of_row, id_rank)
+        self.clusters = pl.DataFrame({"id": table.ids, "cluster_id": table.ids.sort().gather(first[of_row])})
+
+    @cached_property
+    def review(self) -> pl.DataFrame:
+        """For each two clusters that may be one, their likeliest pair of rows. Fill in ``same``."""
+        scoring, cluster = self._scoring, self._cluster
+        doubtful = np.flatnonzero(
+            (self._probability >= self._settings.low) & (cluster[scoring.a] != cluster[scoring.b])
+        )
+        doubtful = doubtful[np.argsort(-self._probability[doubtful], kind="stable")]
+
+        def between(a: Ints, b: Ints) -> Ints:
+            return np.minimum(cluster[a], cluster[b]) << 32 | np.maximum(cluster[a], cluster[b])
+
+        pairs, first = np.unique(between(scoring.a[doubtful], scoring.b[doubtful]), return_index=True)
+        answered = between(self._record[self._labels.a], self._record[self._labels.b])
+        asked = doubtful[first[~np.isin(pairs, answered)]]
+        a, b = scoring.a[asked], scoring.b[asked]
+        shown = [
+            (side, name)
+            for name, role in self.roles.items()
+            if role != "ignore"
+            for side in ("left", "right")
+        ]
+        return review.review_sheet(
+            self._table,
+            self._table,
+            self._row[a],
+            self._row[b],
+            self._probability[asked],
+            scoring.reasons(a, b),
+            shown,
+        )
+
+    def candidates(self) -> pl.DataFrame:
+        """``left_id, right_id, probability`` for every pair compared. One row stands for those identical to it."""
+        ids, scoring = self._table.ids.gather(self._row), self._scoring
+        return pl.DataFrame(
+            {
+                "left_id": ids.gather(scoring.a),
+                "right_id": ids.gather(scoring.b),
+                "probability": self._probability,
+            }
+        )
+
+    def explain(self, left_id: object, right_id: object) -> pl.DataFrame:
+        """What each field says about two rows; the weights add up to the pair's log-odds.
+
+        Rows can share a cluster with a low score of their own: see :meth:`path`.
+        """
+        a, b = np.sort(self._records_of(left_id, right_id))
+        explained = self._scoring.explain(a, b)
+        turned = a != self._records_of(left_id)[0]
+        return explained.with_columns(left="right", right="left") if turned else explained
+
+    def path(self, left_id: object, right_id: object) -> list[str]:
+        """The ids along a shortest chain of accepted pairs from one row to another; empty if there is none."""
+        import networkx as nx
+
+        start, end = self._records_of(left_id, right_id).tolist()
+        a, b, inside = self._scoring.a, self._scoring.b, self._cluster == self._cluster[start]
+        accepted = inside[a] & inside[b] & (self._probability >= self._settings.high)
+        graph: nx.Graph[int] = nx.Graph(zip(a[accepted].tolist(), b[accepted].tolist(), strict=True))
+        told = np.column_stack([self._record[ends[self._labels.same]] for ends in self._labels[:2]])
+        graph.add_edges_from([(start, start), (end, end), *told.tolist()])
+        if not nx.has_path(graph, start, end):
+            return []
+        between = np.array(nx.shortest_path(graph, start, end)[1:-1], np.int64)
+        return [str(left_id), *self._table.ids.gather(self._row[between]), str(right_id)]
+
+    def _records_of(self, *ids: object) -> Ints:
+        return self._record[self._table.rows(pl.Series([str(id) for id in ids]))]
+
+    def _by_segment(self, segments: Ints, labels: Labels) -> Ints:
+        """Cluster within each segment; then a row with none joins its best match, or others like it."""
+        a, b, chance = self._scoring.a, self._scoring.b, self._probability
+        within = segments[a] == segments[b]
+        placing = np.flatnonzero(((segments[a] < 0) != (segments[b] < 0)) & (chance >= self._settings.high))
+        placing = placing[np.argsort(-chance[placing], kind="stable")]
+        unknown = np.where(segments[a[placing]] < 0, a[placing], b[placing])
+        placed, first = np.unique(unknown, return_index=True)
+        within &= ~(np.isin(a, placed) | np.isin(b, placed))
+        return self._agglomerate(within, placing[first], segments, labels)
+
+    def _agglomerate(self, within: Bools, placing: Ints, segments: Ints, labels: Labels) -> Ints:
+        settings, n = self._settings, len(self._row)
+        a, b = self._scoring.a, self._scoring.b
+        chance: Floats = self._probability
+        if settings.method == "paper":
+            found = cluster_in_turn(
+                a[within], b[within], chance[within], self._names(segments), settings.high, settings.low
+            )
+            joined = np.flatnonzero(found != np.arange(n))
+            a, b = np.r_[found[joined], a[placing]], np.r_[joined, b[placing]]
+            chance = np.ones(len(a))
+        else:
+            within[placing] = True
+            a, b, chance = a[within], b[within], chance[within]
+        pairs = np.column_stack(labels[:2])
+        must, cannot = pairs[labels.same].tolist(), pairs[~labels.same].tolist()
+        found = agglomerate(n, a, b, chance, threshold=settings.high, must=must, cannot=cannot)
+        if len(broken := pairs[labels.same & (found[labels.a] != found[labels.b])]):
+            x, y = self._table.ids.gather(self._row[broken[0]])
+            raise NewsgraphError(
+                f"The labels contradict each other: joining {x!r} and {y!r} joins a pair marked no."
+            )
+        return found
+
+    def _names(self, segments: Ints) -> Ints:
+        """A number for each name in each segment, or -1."""
+        records = self._scoring.records
+        fields = [
+            f for f in records.fields if f.traits.identifies and f.role != "birthdate"
+        ] or records.fields[:1]
+        codes = np.array([segments + 1, *(field.codes for field in fields)])
+        return np.where((codes >= 0).all(axis=0), np.unique(codes, axis=1, return_inverse=True)[1], -1)

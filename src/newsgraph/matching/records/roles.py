@@ -1,0 +1,167 @@
+"""What each column of a table holds, judged by its header and its values."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Literal, cast, get_args
+
+import polars as pl
+
+from newsgraph import names
+from newsgraph.errors import NewsgraphError
+from newsgraph.names.frequency import RARE, commonness
+from newsgraph.tables import find_column
+
+Role = Literal[
+    "person", "given", "middle", "surname", "suffix", "organisation", "title", "address", "place", "postcode",
+    "birthdate", "date", "phone", "email", "identifier", "amount", "category", "text", "note", "ignore",
+]  # fmt: skip
+ROLES: tuple[Role, ...] = get_args(Role)
+NAME_PARTS: tuple[Role, ...] = ("given", "middle", "surname", "suffix")
+
+_LEXICON = tomllib.loads(Path(__file__).with_name("lexicon.toml").read_text("utf-8"))
+_HEADERS = {word: cast(Role, role) for role, words in _LEXICON["headers"].items() for word in words.split()}
+WORDS: dict[str, list[str]] = {kind: words.split() for kind, words in _LEXICON["words"].items()}
+SPELLINGS: dict[str, str] = _LEXICON["spellings"]
+
+_SAMPLE = 300
+_EMAIL = r"^[^@\s]+@[^@\s]+\.\w+$"
+_DATE = (
+    r"^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|(1[5-9]|20)\d\d[01]\d[0-3]\d"
+    r"|\d\d?[ -]\p{L}{3,9}[ -]\d{2,4}|\p{L}{3,9}\.? \d\d?,? \d{4})([T ]\d\d?:.*)?$"
+)
+_PHONE = r"^[+(]?\d{1,4}([ ()./-]{1,2}\d{2,8}){2,}$"
+_DECIMAL = r"^[-$€£]? ?\d[\d,]*[.,]\d*[1-9]\d*$"
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|\d+")
+
+
+def infer_roles(table: pl.DataFrame, given: Mapping[str, str] | None = None) -> dict[str, Role]:
+    """A role for every column; those in ``given`` are checked and kept."""
+    chosen: dict[str, Role] = {}
+    for name, role in (given or {}).items():
+        if role not in ROLES:
+            raise NewsgraphError(
+                f"{role!r} is not a role for column {name!r}. The roles: {', '.join(ROLES)}."
+            )
+        if (column := find_column(table, name)) is None:
+            raise NewsgraphError(f"There is no column {name!r}. The columns: {', '.join(table.columns)}.")
+        chosen[column] = role
+    roles = {column.name: chosen.get(column.name) or _infer(column.drop_nulls()) for column in table}
+    # "Name" beside "Vorname" is a surname, and "nome" beside "cognome" a given name.
+    parts = set(roles.values()) & {"given", "surname"}
+    for name, role in roles.items():
+        if len(parts) == 1 and role == "title" and name not in chosen and _mean_words(table[name]) < 1.7:
+            roles[name] = "surname" if "given" in parts else "given"
+            break
+    free = [
+        name for name, role in roles.items() if role in ("text", "title", "person", "place", "organisation")
+    ]
+    for name in _repeated(table.select(free)):
+        if name not in chosen:
+            roles[name] = "ignore"
+    return roles
+
+
+def _repeated(table: pl.DataFrame) -> list[str]:
+    """The columns whose words are nearly always in another column too, and would be counted twice."""
+    if table.width < 2:
+        return []
+    sample = table.gather(table.hash_rows(0).arg_sort().head(_SAMPLE))
+    words = {c.name: [set(names.fold(value or "").split()) for value in c] for c in sample}
+    found: list[str] = []
+    for name, own in reversed(words.items()):
+        for other in words.keys() - {name, *found}:
+            inside = [mine <= theirs for mine, theirs in zip(own, words[other], strict=True) if mine]
+            if len(inside) >= 20 and sum(inside) >= 0.9 * len(inside):
+                found.append(name)
+                break
+    return found
+
+
+def header_words(header: str) -> list[str]:
+    return names.fold(_CAMEL.sub(" ", header)).split()
+
+
+def _infer(values: pl.Series) -> Role:
+    if values.is_empty():
+        return "ignore"
+    # Chosen by content, so that the order of rows changes nothing.
+    distinct = values.unique()
+    sample = distinct.gather(distinct.hash(0).arg_sort().head(_SAMPLE))
+
+    def share(pattern: str) -> float:
+        return cast(float, sample.str.contains(pattern).mean())
+
+    header = _by_header(values.name)
+    numeric = share(r"\p{L}{3}") < 0.3 and share(r"\d") > 0.7
+    if share(_EMAIL) > 0.6:
+        return "email"
+    if share(_DATE) > 0.7 and header not in ("phone", "identifier"):
+        return (
+            "birthdate"
+            if "birthdate" in map(_HEADERS.get, header_words(values.name)) or header == "birthdate"
+            else "date"
+        )
+    if header in ("postcode", "phone", "date", "amount") and share(r"\d") > 0.5:
+        return header
+    if header == "identifier" or share(r"^(https?://|www\.)") > 0.6:
+        return "identifier"
+    if numeric:
+        is_phone = share(_PHONE) > 0.7 and cast(float, sample.str.len_chars().mean()) > 11
+        return "amount" if share(_DECIMAL) > 0.5 else "phone" if is_phone else "identifier"
+    if header in (*NAME_PARTS, "organisation", "address", "place", "category"):
+        return header
+    if len(distinct) <= min(20, len(values) / 10) and header not in ("person", "title"):
+        return "category"
+    if share(r"^\S*\d\S*$") > 0.8 and header != "title":
+        return "identifier"
+    if _mean_words(sample) > 15:
+        return "title" if header == "title" else "text"
+    return _by_words(sample, header, is_list=share("[;,].+[;,]| and | & ") > 0.15)
+
+
+def _by_header(header: str) -> Role | None:
+    words = header_words(header)
+    if whole := _HEADERS.get("".join(words)):
+        return whole
+    found = [_HEADERS[word] for word in words if word in _HEADERS]
+    if len(parts := set(found) & set(NAME_PARTS)) > 1:
+        return "person"
+    if parts and ("name" in words or not {"first", "last", "family", "middle"} & set(words)):
+        return parts.pop()
+    specific = [role for role in found if role not in ("title", *NAME_PARTS)]
+    if "birthdate" in specific and "place" in specific:
+        return "place"
+    return specific[-1] if specific else "title" if "title" in found else None
+
+
+def _by_words(sample: pl.Series, header: Role | None, is_list: bool) -> Role:
+    values = [words for value in sample if (words := names.fold(value).split())] or [[""]]
+
+    def share(test: Callable[[list[str]], bool]) -> float:
+        return sum(map(test, values)) / len(values)
+
+    def known(word: str, part: Literal["given", "surname"]) -> bool:
+        return commonness(word, part) > RARE
+
+    marks = {*WORDS["institution"], *WORDS["organisation"], *WORDS["establishment"]}
+    if share(lambda words: not marks.isdisjoint(words)) > 0.25 and header != "person":
+        return "organisation"
+    streets = set(WORDS["street"])
+    if not header and share(lambda w: not streets.isdisjoint(w) and any(map(str.isdigit, w))) > 0.3:
+        return "address"
+    if share(lambda words: len(words) == 1) > 0.7 and header != "person":
+        given, surname = share(lambda w: known(w[0], "given")), share(lambda w: known(w[0], "surname"))
+        if max(given, surname) > 0.3 and not header:
+            return "given" if given > surname else "surname"
+    elif not is_list and share(lambda words: 2 <= len(words) <= 5 and "".join(words).isalpha()) > 0.7:
+        if header == "person" or share(lambda w: known(w[0], "given") or known(w[-1], "given")) > 0.25:
+            return "person"
+    return "title" if header == "title" else "text"
+
+
+def _mean_words(values: pl.Series) -> float:
+    return cast(float, values.str.count_matches(r"\S+").mean() or 0)

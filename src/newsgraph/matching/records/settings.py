@@ -1,0 +1,59 @@
+"""The choices that a user may make. None is needed."""
+
+from __future__ import annotations
+
+import os
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from newsgraph.settings import load_settings
+
+Path = str | os.PathLike[str]
+Probability = Annotated[float, msgspec.Meta(gt=0, le=1)]
+
+
+class Rule(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """One of the ordered rules. The first that a pair meets gives its probability."""
+
+    exact: list[str] = []
+    """Fields that must be equal."""
+    fuzzy: list[str] = []
+    """Fields that must at least nearly agree."""
+    others: int = 0
+    """How many more fields must agree."""
+    rare: bool = False
+    """Whether the named fields must be too rare for a stranger in the table to share."""
+    probability: Probability = 0.99
+
+
+class LinkageSettings(msgspec.Struct, frozen=True, kw_only=True):
+    """The ``[linkage]`` table of a settings file."""
+
+    id: str | None = None
+    right_id: str | None = None
+    roles: dict[str, str] = {}
+    columns: dict[str, str] = {}
+    """Columns of the left table, each with its counterpart in the right."""
+    high: Probability = 0.6
+    low: Probability = 0.1
+    scorer: Literal["unsupervised", "naive-bayes", "logistic", "svm", "surrogate", "rules"] = "unsupervised"
+    surrogate: str | None = None
+    rules: list[Rule] = []
+    method: Literal["default", "paper"] = "default"
+    segment: str | None = None
+    one_to_one: bool = False
+
+    def __post_init__(self) -> None:
+        if self.low > self.high:
+            raise ValueError(f"the low threshold, {self.low}, is above the high one, {self.high}")
+        if (self.scorer == "surrogate") != (self.surrogate is not None):
+            raise ValueError(
+                "the surrogate scorer and `surrogate`, the field that it learns from, go together"
+            )
+        if self.rules and self.scorer != "rules":
+            raise ValueError('`rules` are for scorer = "rules"')
+
+
+def linkage_settings(path: Path | None, given: dict[str, Any]) -> LinkageSettings:
+    return load_settings(LinkageSettings, "linkage", path, **given)

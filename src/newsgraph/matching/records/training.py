@@ -1,0 +1,230 @@
+"""Learning the default scorer's weights with no labels, by expectation-maximisation."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from newsgraph.matching.records.fields import Bools, Field, Floats, Ints, Records, distinct
+from newsgraph.matching.records.inputs import Labels
+from newsgraph.matching.records.levels import (
+    DIFFERENT,
+    EXACT,
+    LEVELS,
+    OTHER_NUMBER,
+    OVERLAP,
+    PART,
+    SIMILAR,
+    TRACE,
+    UNKNOWN,
+    Levels,
+    compare,
+)
+from newsgraph.matching.records.model import (
+    SMALLEST_POPULATION,
+    FieldWeights,
+    Weights,
+    conditions,
+    probability,
+)
+
+_ROUNDS = 15
+_CANDIDATES, _RANDOM, _AGREEING = 20_000, 10_000, 1_500
+
+#                 unknown exact typo variant part similar overlap trace number different
+_USUAL = np.array([0, 0.62, 0.10, 0.07, 0.07, 0.04, 0.03, 0.015, 0.005, 0.05])
+"""How duplicates agree, until a table shows otherwise."""
+_BY_CHANCE = np.array([0, 1, 2, 2, 10, 30, 200, 1000, 100, 0])
+"""How strangers agree, in multiples of the role's chance."""
+_CREDIT = np.array([0, 1, 0.9, 0.9, 0.75, 0.55, 0.3, 0.1, 0, 0])
+"""How much of an agreement each level is, for the first guess."""
+_WORST = {
+    "title": {SIMILAR: 0.1, OVERLAP: 0.03, TRACE: 0.01, OTHER_NUMBER: 0.002, DIFFERENT: 0.005},
+    "organisation": {OVERLAP: 0.25, TRACE: 0.15, OTHER_NUMBER: 0.01, DIFFERENT: 0.06},
+    "": {SIMILAR: 0.2, OVERLAP: 0.1, TRACE: 0.05, OTHER_NUMBER: 0.005, DIFFERENT: 0.2},
+}
+"""The most that duplicates may differ on an identifying field, by its role."""
+
+
+class Sample(NamedTuple):
+    """Patterns of agreement that stand for all pairs of rows."""
+
+    levels: Levels
+    pairs: Floats
+    """How many pairs each pattern stands for."""
+    drawn: Floats
+    """How many were really seen."""
+    label: Floats
+    """1 or 0 where a person has said, otherwise NaN."""
+
+
+def draw_sample(records: Records, a: Ints, b: Ints, labels: Labels, copies: Ints | None) -> Sample:
+    """Candidates, random pairs and pairs that agree on each field, weighted by their chance of being drawn.
+
+    Blocking picks pairs because they agree, so the candidates alone would give a false picture.
+    """
+    random = np.random.default_rng(0)
+    everyone = np.zeros(len(records), np.int64)
+    strata = [_Stratum(records, field.codes, _AGREEING) for field in records.fields]
+    strata.append(_Stratum(records, everyone, _RANDOM))
+    candidates = a << 32 | b
+    picked = random.choice(candidates, min(len(a), _CANDIDATES), replace=False)
+    keys = distinct(np.concatenate([picked, *(stratum.draw(random) for stratum in strata)]))
+    x, y = keys >> 32, keys & 0xFFFFFFFF
+    is_candidate = np.r_[candidates, -1][np.searchsorted(candidates, keys)] == keys
+    missed = np.exp(-sum(stratum.rate(x, y) for stratum in strata)) * (
+        1 - is_candidate * len(picked) / max(len(a), 1)
+    )
+    pairs = 1 / (1 - missed)
+    if copies is not None:  # identical rows were set aside, but they show how common duplicates are
+        repeated = np.flatnonzero(copies > 1)
+        some = random.choice(repeated, min(len(repeated), _AGREEING), replace=False)
+        x, y = np.r_[x, some], np.r_[y, some]
+        pairs = np.r_[pairs, np.full(len(some), len(repeated) / max(len(some), 1))]
+    levels = compare(records, x, y).levels
+    patterns = random.integers(1, 2**58, len(levels)) @ levels.astype(np.int64)
+    _, first, position = np.unique(patterns, return_index=True, return_inverse=True)
+    ones = np.ones(len(labels.a))
+    return Sample(
+        np.hstack([levels[:, first], compare(records, labels.a, labels.b).levels]),
+        np.r_[np.bincount(position, pairs), ones],
+        np.r_[np.bincount(position), ones],
+        np.r_[np.full(len(first), np.nan), labels.same],
+    )
+
+
+def fit_weights(records: Records, sample: Sample) -> Weights:
+    met = conditions(sample.levels).astype(np.float64)
+    same, plain = _first_guess(records, sample.levels)
+    for _ in range(_ROUNDS):
+        same = np.where(np.isnan(sample.label), np.maximum(same, plain), sample.label)
+        weights = estimate(records, sample, same, met)
+        same = probability(
+            weights.prior(records) + weights.evidence(sample.levels).sum(axis=0, dtype=np.float64)
+        )
+    return weights
+
+
+def _first_guess(records: Records, levels: Levels) -> tuple[Bools, Floats]:
+    """The likely duplicates, and the plain ones.
+
+    Duplicates agree on most of what both rows tell, and that is enough to pick one row out of the table.
+    The plain ones stay duplicates throughout: the data alone cannot tell them from strangers who happen to
+    have everything in common.
+    """
+    needed = np.log2(len(records))
+    bits = np.array(
+        [min(f.bits, 1 if f.traits.minor else needed + 1) * (1 + f.traits.identifies) for f in records.fields]
+    )
+    credit = _CREDIT[levels]
+    agreed, told = bits @ credit, bits @ (levels != UNKNOWN)
+    identifying = levels[[field.traits.identifies for field in records.fields]]
+    likely = (agreed >= 0.66 * told) & (agreed >= needed) & (identifying <= OVERLAP).all(axis=0)
+    enough = np.array([-np.log2(field.traits.chance) for field in records.fields]) @ credit >= 12
+    plain = agreed >= (0.85 if sum(not field.traits.minor for field in records.fields) > 1 else 0.66) * told
+    return likely, plain * (likely & (identifying <= PART).all(axis=0) & enough)
+
+
+def estimate(records: Records, sample: Sample, same: Floats, met: Floats) -> Weights:
+    """The weights that best explain the sample, given each pattern's probability of being a match."""
+    for field, level in zip(records.fields, sample.levels, strict=True):
+        if field.traits.identifies:
+            found = _shares(np.bincount(level, sample.pairs * same, len(LEVELS)), _USUAL * 20)
+            same = np.where(np.isnan(sample.label), same * np.minimum(_most(field) / found, 1)[level], same)
+    matches, strangers = sample.pairs * same, sample.pairs * (1 - same)
+    seeking = len(records) / 2 if records.left is None else records.left.sum()
+    # The pairs that a small table lacks to make up the smallest population.
+    imagined = SMALLEST_POPULATION * 20
+    fields = []
+    for field, level in zip(records.fields, sample.levels, strict=True):
+        match = _shares(np.bincount(level, matches, len(LEVELS)), _USUAL * 20)
+        match[DIFFERENT] = max(match[DIFFERENT], 0.01)
+        if field.traits.identifies:
+            match = np.minimum(match, _most(field))
+        chance = _shares(np.bincount(level, strangers, len(LEVELS)), _by_chance(field) * imagined)
+        fields.append(FieldWeights(field.name, match.tolist(), _ordered(field, match, chance).tolist()))
+    for weights, follows in zip(fields, _dependence(records, sample, same, met), strict=True):
+        weights.follows = follows
+    return Weights(float((matches.sum() + 1) / (seeking + 2)), fields)
+
+
+def _most(field: Field) -> Floats:
+    worst = _WORST.get(field.role, _WORST[""])
+    return np.array([worst.get(level, 1.0) for level in range(len(LEVELS))])
+
+
+def _shares(counts: Floats, assumed: Floats) -> Floats:
+    shares = (counts + assumed) / (counts + assumed)[EXACT:].sum()
+    shares[UNKNOWN] = 1
+    return shares
+
+
+def _by_chance(field: Field) -> Floats:
+    chance = np.minimum(_BY_CHANCE * field.traits.chance, 0.1)
+    chance[DIFFERENT] = 1 - chance.sum()
+    return chance
+
+
+def _ordered(field: Field, match: Floats, chance: Floats) -> Floats:
+    """Agreeing never counts against a pair, differing never for it, and no level beats an exact one."""
+    odds = match / chance
+    odds[EXACT] = max(odds[EXACT], 1)
+    odds[DIFFERENT] = min(odds[DIFFERENT], 1)
+    odds[EXACT:] = np.minimum(odds[EXACT:], odds[EXACT])
+    odds[EXACT:OTHER_NUMBER] = np.maximum(odds[EXACT:OTHER_NUMBER], odds[DIFFERENT])
+    odds[OTHER_NUMBER] = min(odds[OTHER_NUMBER], odds[TRACE], 1)
+    return match / (np.clip(odds, 1 / 4, 4) if field.traits.minor else odds)
+
+
+def _dependence(records: Records, sample: Sample, same: Floats, met: Floats) -> list[list[tuple[int, float]]]:
+    """For each field, how much more often strangers agree on it once a more telling field agrees."""
+    count = len(records.fields)
+    strangers = sample.pairs * (1 - same)
+    known = (sample.levels != UNKNOWN).astype(np.float64)
+    alike = met[:count] + met[count : 2 * count]
+    usual = (alike @ strangers) / (known @ strangers + 1e-9)
+    given = met * strangers
+    rate = (given @ alike.T) / (given @ known.T + 1e-9)
+    seen = (met * sample.drawn * (1 - same)) @ known.T
+    excess = np.maximum(rate - usual - np.sqrt(rate * (1 - rate) / (seen + 1)), 0) / (1 - usual + 1e-9)
+    communal = np.array([field.traits.communal for field in records.fields])
+    assumed = np.outer(np.r_[communal, np.zeros(count), communal], communal) * 0.5
+    share = (excess * seen + assumed * 3) / (seen + 3)
+    share = np.minimum(share, [0.03 if field.traits.personal else 1 for field in records.fields])
+    return [
+        [(c, float(share[c, f])) for c in range(3 * count) if c % count < f and share[c, f] > 0.01]
+        for f in range(count)
+    ]
+
+
+class _Stratum:
+    """Pairs drawn by picking a row, and then a partner with the same value."""
+
+    def __init__(self, records: Records, codes: Ints, draws: int) -> None:
+        known = codes >= 0
+        self._one_table = records.left is None
+        self._codes = codes
+        self._targets = np.flatnonzero(known if records.left is None else known & ~records.left)
+        self._held = np.bincount(codes[self._targets], minlength=codes.max() + 2)
+        self._partners = self._held[codes] - self._one_table
+        self._seekers = np.flatnonzero(
+            (self._partners > 0) & (True if records.left is None else records.left)
+        )
+        self._draws = draws if len(self._seekers) else 0
+
+    def draw(self, random: np.random.Generator) -> Ints:
+        a = random.choice(self._seekers, self._draws)
+        by_value = np.sort(self._codes[self._targets].astype(np.int64) << 32 | self._targets) & 0xFFFFFFFF
+        place = (np.cumsum(self._held) - self._held)[self._codes[a]] + random.integers(self._partners[a])
+        b = by_value[place]
+        if not self._one_table:
+            return a << 32 | b
+        b = by_value[place + (b >= a)]
+        return np.minimum(a, b) << 32 | np.maximum(a, b)
+
+    def rate(self, a: Ints, b: Ints) -> Floats:
+        """How often each pair is drawn on average."""
+        agree = (self._codes[a] == self._codes[b]) & (self._codes[a] >= 0)
+        ways = 1 + self._one_table
+        return agree * ways * self._draws / max(len(self._seekers), 1) / np.maximum(self._partners[a], 1)

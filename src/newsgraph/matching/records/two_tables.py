@@ -1,0 +1,196 @@
+"""Matching the rows of one table to those of another."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from newsgraph.errors import NewsgraphError
+from newsgraph.matching.records import review
+from newsgraph.matching.records.alignment import align, clean_both
+from newsgraph.matching.records.fields import Floats, Ints, Records, encode, ranks
+from newsgraph.matching.records.inputs import Labels, Table, load_labels, load_table
+from newsgraph.matching.records.model import probability
+from newsgraph.matching.records.scoring import Model, Scoring
+from newsgraph.matching.records.settings import LinkageSettings, Path, linkage_settings
+from newsgraph.tables import TableSource
+
+_HOPELESS = -9
+"""Log-odds below which a candidate is no rival to any other."""
+
+
+def match(
+    left: TableSource,
+    right: TableSource,
+    *,
+    labels: TableSource | None = None,
+    model: Path | Model | None = None,
+    settings: Path | None = None,
+    **options: Any,
+) -> Matching:
+    """Find each left row's counterpart among the right rows. The tables' headers need not agree.
+
+    Several left rows may get the same right row, unless ``one_to_one=True``. The other arguments are those
+    of :func:`newsgraph.cluster`; ``columns={"left name": "right name"}`` pairs columns by hand.
+    """
+    chosen = linkage_settings(settings, options)
+    ours = load_table(left, chosen.id, "the left table")
+    theirs = load_table(right, chosen.right_id or chosen.id, "the right table")
+    return Matching(
+        ours, theirs, chosen, load_labels(labels, ours, theirs), Model.load(model) if model else None
+    )
+
+
+class Matching:
+    """The result of :func:`match`.
+
+    Attributes:
+        outcomes: ``left_id, right_id, probability, outcome`` for every left row, in the table's order. The
+            outcome is ``link``, ``review`` or ``new``; ``right_id`` is the best candidate, if there is any.
+        alignment: The roles of the columns on each side, and which were paired.
+        model: What was learned; ``model.save(path)`` keeps it.
+    """
+
+    def __init__(
+        self, left: Table, right: Table, settings: LinkageSettings, labels: Labels, model: Model | None
+    ) -> None:
+        self._left, self._right, self._settings = left, right, settings
+        roles, columns = (model.roles, model.columns) if model else ({}, {})
+        self.alignment = align(left, right, roles | settings.roles, columns | settings.columns)
+        fields = encode(
+            clean_both(left.columns, right.columns, self.alignment), f"{left.name} and {right.name}"
+        )
+        count = len(left.ids)
+        rows = Records(fields, np.arange(count + len(right.ids)) < count)
+        self._record, self._row = rows.identical(np.r_[ranks(left.ids), count + ranks(right.ids)])
+        labels = Labels(self._record[labels.a], self._record[labels.b + count], labels.same)
+        self._scoring = scoring = Scoring(rows.take(self._row), settings, labels, model)
+        self.model = Model(
+            roles={**self.alignment.right, **self.alignment.left},
+            columns=self.alignment.columns,
+            weights=scoring.weights,
+            classifier=scoring.classifier,
+        )
+
+        a, b, chance = self._choose(labels)
+        best = pl.DataFrame(
+            {"row": self._row[a], "right_id": right.ids.gather(self._row[b] - count), "probability": chance}
+        )
+        chance_of = pl.col("probability").cast(pl.Float64).fill_null(0)
+        outcome = (
+            pl.when(chance_of >= settings.high)
+            .then(pl.lit("link"))
+            .when(chance_of >= settings.low)
+            .then(pl.lit("review"))
+        )
+        self.outcomes = (
+            pl.DataFrame({"row": np.arange(count), "left_id": left.ids})
+            .join(best, on="row", how="left", maintain_order="left")
+            .select("left_id", "right_id", chance_of.round(6), outcome=outcome.otherwise(pl.lit("new")))
+        )
+
+    @property
+    def links(self) -> pl.DataFrame:
+        """``left_id, right_id, probability`` for the accepted links."""
+        return self.outcomes.filter(outcome="link").drop("outcome")
+
+    @property
+    def new(self) -> pl.DataFrame:
+        """The left rows that are like no right row."""
+        return self._left.columns.select(self._left.ids, pl.all()).filter(self.outcomes["outcome"] == "new")
+
+    @cached_property
+    def review(self) -> pl.DataFrame:
+        """The left rows between the two thresholds, each beside its best candidate. Fill in ``same``."""
+        asked = self.outcomes.filter(outcome="review")
+        a, b = self._left.rows(asked["left_id"]), self._right.rows(asked["right_id"])
+        reasons = self._scoring.reasons(self._record[a], self._record[b + len(self._left.ids)])
+        left, right, paired = self.alignment
+        shown = [("left", x) for x, role in left.items() if role != "ignore" and x not in paired]
+        shown += [("right", y) for y, role in right.items() if role != "ignore" and y not in paired.values()]
+        shown += [cell for x, y in paired.items() for cell in (("left", x), ("right", y))]
+        return review.review_sheet(
+            self._left, self._right, a, b, asked["probability"].to_numpy(), reasons, shown
+        )
+
+    def merged(self) -> pl.DataFrame:
+        """Both tables as one: a row for each link, and for each row of either that has none.
+
+        A right column whose name the left table has too gets ``_right`` after it.
+        """
+        left = self._left.columns.select(
+            pl.all().name.replace("^(left_id|right_id|probability)$", "${1}_left")
+        )
+        linked = self.outcomes.select(
+            "left_id", pl.when(outcome="link").then(pl.col("right_id", "probability"))
+        )
+        right = self._right.columns.rename(lambda name: "right_id_right" if name == "right_id" else name)
+        return linked.hstack(left).join(
+            right.with_columns(right_id=self._right.ids),
+            on="right_id",
+            how="full",
+            coalesce=True,
+            maintain_order="left_right",
+        )
+
+    def candidates(self) -> pl.DataFrame:
+        """``left_id, right_id, probability`` for every pair compared, each scored without regard to its rivals."""
+        scoring = self._scoring
+        return pl.DataFrame(
+            {
+                "left_id": self._left.ids.gather(self._row[scoring.a]),
+                "right_id": self._right.ids.gather(self._row[scoring.b] - len(self._left.ids)),
+                "probability": probability(scoring.log_odds),
+            }
+        )
+
+    def explain(self, left_id: object, right_id: object) -> pl.DataFrame:
+        """What each field says about two rows; the weights add up to the pair's log-odds, rivals aside."""
+        (a,), (b,) = self._left.rows(pl.Series([str(left_id)])), self._right.rows(pl.Series([str(right_id)]))
+        return self._scoring.explain(self._record[a], self._record[b + len(self._left.ids)])
+
+    def _choose(self, labels: Labels) -> tuple[Ints, Ints, Floats]:
+        """The best remaining candidate of each left record, with its probability. Labels come first."""
+        scoring, one_to_one = self._scoring, self._settings.one_to_one
+        told_a, told_b = labels.a[labels.same], labels.b[labels.same]
+        for told in (told_a, told_b) if one_to_one else (told_a,):
+            if (counts := np.bincount(told, minlength=1)).max() > 1:
+                id = pl.concat([self._left.ids, self._right.ids])[int(self._row[counts.argmax()])]
+                raise NewsgraphError(f"The labels match {id!r} to more than one row.")
+        open_ = (scoring.log_odds > _HOPELESS) & ~np.isin(scoring.a, told_a)
+        open_ &= ~np.isin(scoring.a << 32 | scoring.b, labels.a << 32 | labels.b)
+        if one_to_one:
+            open_ &= ~np.isin(scoring.b, told_b)
+        a, b, log_odds = scoring.a[open_], scoring.b[open_], scoring.log_odds[open_].astype(np.float64)
+        chance = probability(log_odds) if scoring.classifier else self._among_rivals(a, b, log_odds)
+        order = np.lexsort((-log_odds, -chance))
+        chosen = _greedy(a, b, order) if one_to_one else order[np.unique(a[order], return_index=True)[1]]
+        return np.r_[told_a, a[chosen]], np.r_[told_b, b[chosen]], np.r_[np.ones(len(told_a)), chance[chosen]]
+
+    def _among_rivals(self, a: Ints, b: Ints, log_odds: Floats) -> Floats:
+        """A row has one counterpart at most, so two equally good candidates are each an even chance."""
+        # Where most rows have a counterpart, having none is the less likely alternative.
+        odds = np.exp(log_odds.clip(max=300)) / (1 - min(self._scoring.weights.duplicates, 0.9))
+        if self._settings.one_to_one:
+            wanted = odds / (1 + np.bincount(a, odds)[a])
+            odds = odds * np.maximum(1 - (np.bincount(b, wanted)[b] - wanted), 1e-9)
+        order = np.lexsort((-odds, a))
+        best = order[np.searchsorted(a[order], a)]
+        # A duplicate of the best candidate is no rival to it.
+        close = np.flatnonzero((best != np.arange(len(a))) & (odds > odds[best] / 100) & (odds > 1))
+        odds[close[self._scoring.score(b[best[close]], b[close]) > 5]] = 0
+        return np.asarray(odds / (1 + np.bincount(a, odds)[a]))
+
+
+def _greedy(a: Ints, b: Ints, order: Ints) -> Ints:
+    """Take pairs in the given order, skipping any with a row that is already taken."""
+    taken: set[int] = set()
+    chosen = []
+    for pair, i, j in zip(order.tolist(), a[order].tolist(), b[order].tolist(), strict=True):
+        if i not in taken and j not in taken:
+            taken |= {i, j}
+            chosen.append(pair)
+    return np.array(chosen, np.int64)

@@ -1,0 +1,89 @@
+"""The words of a field's values: how rare each is, and which may stand for which."""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Ints = NDArray[np.integer]
+Floats = NDArray[np.floating]
+
+_KEY_WORDS = 4
+_LONGEST = 14
+
+
+class Words:
+    """A value-by-word matrix, in which a word also covers its typos and abbreviations."""
+
+    def __init__(self, values: pl.Series) -> None:
+        entries = (
+            values.str.split(" ")
+            .list.unique()
+            .to_frame("word")
+            .with_row_index("value")
+            .explode("word")
+            .with_columns(code=pl.col("word").rank("dense") - 1)
+        )
+        vocabulary = entries.group_by("code").agg(pl.first("word"), count=pl.len()).sort("code")
+        value, word = entries["value"].to_numpy(), entries["code"].to_numpy()
+        count, size = vocabulary["count"].to_numpy(), vocabulary.height
+        variant, usual = _variants(vocabulary)
+
+        # A typo is no rarer than the word that was meant.
+        meant = np.arange(size)
+        by_count = np.argsort(count[usual], kind="stable")
+        meant[variant[by_count]] = usual[by_count]
+        count = np.bincount(meant, count, size)[meant]
+        rarity = np.log((len(values) + 20) / count).astype(np.float32)
+
+        shape = (len(values), size)
+        self._weights = csr_array((rarity[word], (value, word)), shape=shape)
+        self._total = self._weights.sum(axis=1)
+        self._is_number = vocabulary["word"].str.contains(r"^(\d+|i{2,3}|iv|vi{1,3})$").to_numpy()
+        self._numbers = np.bincount(value, self._is_number[word], len(values))
+        ends = np.r_[np.arange(size), variant, usual], np.r_[np.arange(size), usual, variant]
+        alike = csr_array((np.ones(len(ends[0]), bool), ends), shape=(size, size))
+        self._covers = self._weights.astype(bool) @ alike
+        self._covers.sort_indices()
+
+        shared = count[word] > 1
+        value, word = value[shared], meant[word[shared]]
+        order = np.lexsort((word, count[word], value))
+        value, word = value[order], word[order]
+        rank = np.arange(len(value)) - np.searchsorted(value, value)
+        self.rarest = np.full((len(values), _KEY_WORDS), -1)
+        """Each value's rarest words among those that another value has too; -1 where it runs out."""
+        self.rarest[value[rank < _KEY_WORDS], rank[rank < _KEY_WORDS]] = word[rank < _KEY_WORDS]
+
+    def coverage(self, a: Ints, b: Ints) -> tuple[Floats, NDArray[np.bool_]]:
+        """The share of each ``a``, by rarity, that its ``b`` has too; and whether ``b`` lacks a number of it."""
+        found = csr_array(self._weights[a].multiply(self._covers[b]))
+        share = found.sum(axis=1) / self._total[a]
+        found.data[:] = 1
+        return share, found @ self._is_number.astype(np.float32) < self._numbers[a]
+
+
+def _variants(vocabulary: pl.DataFrame) -> tuple[Ints, Ints]:
+    """Pairs of words, the rarer first, that are one edit apart or of which one shortens the other."""
+    word, length = pl.col("word"), pl.col("word").str.len_bytes()
+    words = vocabulary.filter(length >= 3, word.str.contains("^[a-z]+$"))
+    # Two words are about one edit apart if dropping a letter from either or both makes them equal.
+    dropped = pl.concat(
+        words.filter(length > max(at, 4)).with_columns(word.str.head(at) + word.str.slice(at + 1))
+        for at in range(_LONGEST)
+    )
+    commonest = [pl.col("code", "count").sort_by("count", "code").last().name.suffix("_usual")]
+    forms = pl.concat([words, dropped]).with_columns(word.hash()).filter(word.is_duplicated())
+    typos = forms.join(forms.group_by("word").agg(commonest), on="word")
+    typos = typos.filter((pl.col("count") <= 2) | (pl.col("count") * 4 <= pl.col("count_usual")))
+    starts = pl.concat(words.filter(length > at).with_columns(word.str.head(at)) for at in range(3, 9))
+    shortened = words.join(starts.group_by("word").agg(commonest), on="word")
+    pairs = pl.concat([typos.drop("word"), shortened.drop("word")]).filter(
+        pl.col("code") != pl.col("code_usual")
+    )
+    pairs = pairs.unique(["code", "code_usual"]).sort("code", "code_usual")
+    a, b = pairs["code"].to_numpy(), pairs["code_usual"].to_numpy()
+    turned = (pairs["count"] > pairs["count_usual"]).to_numpy()
+    return np.where(turned, b, a), np.where(turned, a, b)
