@@ -1,11 +1,12 @@
 """The scripts in examples/, run on the demo's sample."""
 
+import re
 import runpy
 import sys
 from pathlib import Path
 
 import pytest
-from support.sample import built_sample
+from support.sample import built_sample, copy_sample
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -41,3 +42,23 @@ def test_two_outlets(example, sample):
     outlets = sample.outlets()["source"][:2]
     first, second = (sample.slice(sources=outlet) for outlet in outlets)
     assert first.compare_coverage(second)["name"][0] in example("two_outlets.py", *outlets).splitlines()[1]
+
+
+def test_the_code_in_the_python_guide_runs(sample, tmp_path, monkeypatch):
+    guide = (EXAMPLES.parent / "docs" / "python.md").read_text(encoding="utf-8")
+    code = "\n".join(re.findall(r"```python\n(.*?)```", guide, re.DOTALL))
+    first, second = sample.outlets()["source"][:2]
+    in_the_sample = {
+        "Robert Mueller": "Valderrana",
+        "Muammar Gaddafi": "Darwazani",
+        "Fox*": first,
+        "CNN*": second,
+    }
+    for real, fictional in (in_the_sample | {"2018": "2024", "2017": "2023"}).items():
+        code = code.replace(real, fictional)
+    copy_sample(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    exec(code, names := {})
+    names["news"].close()
+    assert "Mateo Quispecahua" in names["new"]["name"]
+    assert sorted(names["graph"]) == ["Ann", "Bo", "Cy"]

@@ -25,7 +25,7 @@ def test_any_alias_part_or_near_miss_finds_a_person(sample, typed):
     assert {"Mahmoud Darwazani", "Mahmud Darwazani"} <= set(sample.people(typed)["aliases"][0])
 
 
-@pytest.mark.parametrize("typed", ["Zzyzx Qwerty", "", "%", "p-000000000001", "' OR 1 --"])
+@pytest.mark.parametrize("typed", ["Zzyzx Qwerty", "", "%", "p-000000000001", "\udcff", "' OR 1 --"])
 def test_nonsense_finds_nobody(sample, typed):
     assert sample.people(typed).is_empty()
     with pytest.raises(NewsgraphError, match="Nobody is called"):
@@ -84,7 +84,7 @@ def test_reasons_lead_back_to_the_name_and_not_in_a_circle():
 def test_a_notebook_shows_a_store_and_a_slice(sample, tmp_path):
     assert f"{sample.status()['edges']:,} edges" in sample._repr_html_()
     part = sample.slice(during=2024)
-    assert "since 2024, until 2024" in repr(part)
+    assert "during 2024" in repr(part)
     assert part.edges()["source_name"][0] in part._repr_html_()
     with newsgraph.open(tmp_path / "a&b.db") as empty:
         assert "a&amp;b.db" in empty._repr_html_()

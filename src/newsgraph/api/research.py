@@ -68,7 +68,7 @@ class Research(Base):
     def entity(self, name: str) -> dict[str, Any]:
         """The row of :meth:`entities` that an id, an alias or a clear surname means, here and everywhere.
 
-        Of several bearers, one that is in ten times the articles of the next is meant.
+        Of several bearers, one that is in five times the articles of the next is meant.
 
         Raises:
             NewsgraphError: There is none, or no clear one. The message lists the likeliest, with their ids.

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -41,28 +43,33 @@ def cell(value: Any) -> str:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[Any]], title: str | None = None) -> None:
-    """Print aligned columns, numbers to the right. A terminal gets them wrapped; a pipe, a line a row."""
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    """Print aligned columns, numbers to the right. Nothing is cut short, and a pipe gets a line a row."""
+    from rich.cells import cell_len
 
     rows = list(rows)
-    cells = [[cell(value) for value in row] for row in rows]
-    table = Table(box=None, pad_edge=False, header_style="bold")
-    for number, heading in enumerate(headings):
-        numeric = any(type(row[number]) in (int, float) for row in rows)
-        short = all(len(row[number]) <= 24 for row in cells)
-        table.add_column(
-            Text(harmless(heading)), justify="right" if numeric else "left", no_wrap=short, overflow="fold"
-        )
-    for row in cells:
-        table.add_row(*map(Text, row))
-    console = Console(width=None if sys.stdout.isatty() else 100_000)
-    with console.capture() as captured:
-        if title:
-            console.print(Text(harmless(title), style="bold"))
-        console.print(table)
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    table = [[cell(value) for value in row] for row in (headings, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    numeric = [any(type(row[column]) in (int, float) for row in rows) for column in range(len(headings))]
+    if title:
+        print(harmless(title))
+    for row in table:
+        gaps = [" " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)]
+        padded = [
+            gap + text if right else text + gap for text, gap, right in zip(row, gaps, numeric, strict=True)
+        ]
+        start = "".join(f"{text}  " for text in padded[:-1])
+        print(_wrapped(start, padded[-1].rstrip(), cell_len(start)).rstrip())
+
+
+def _wrapped(start: str, last: str, indent: int) -> str:
+    """Keep a long last cell in its column on a terminal, or under its row if the column is too narrow."""
+    columns = shutil.get_terminal_size().columns
+    if not sys.stdout.isatty() or indent + len(last) <= columns:
+        return start + last
+    if columns - indent < 30:
+        start, indent = f"{start.rstrip()}\n    ", 4
+    lines = textwrap.wrap(last, max(columns - indent, 30), break_long_words=False, break_on_hyphens=False)
+    return start + f"\n{' ' * indent}".join(lines)
 
 
 def print_frame(frame: pl.DataFrame, title: str | None = None) -> None:

@@ -20,7 +20,9 @@ app = typer.Typer()
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="An id, any alias, or a surname that is clear.")]
 Other = Annotated[str | None, typer.Argument(metavar="[OTHER]", help="A second name, for the pair.")]
-Limit = Annotated[int, typer.Option("--limit", "-n", min=1, metavar="N", help="How many rows to print.")]
+Limit = Annotated[
+    int, typer.Option("--limit", "-n", min=1, max=10**9, metavar="N", help="How many rows to print.")
+]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The seed of the communities.")]
 File = Annotated[
     Path | None,
@@ -166,10 +168,11 @@ def ties(
         (False, True, f"only in the second ({other.description})"),
         (True, True, "in both"),
     ):
+        behind = [column if here else f"{column}_other" for column in articles]
         rows = found.filter(tied=here, tied_other=there).select(
-            *names, "count", "count_other", "p_difference", *articles
+            *names, "count", "count_other", "p_difference", *behind
         )
-        _print(rows.rename({"count": "first", "count_other": "second"}), limit, f"{subject} {where}")
+        _print(rows, limit, f"{subject} {where}")
         print()
 
 
@@ -259,10 +262,7 @@ def rising(
             f"Named more in the first ({chosen.slice.description}) than in the second ({other.description})"
         )
     if not _saved(chosen, found, output, **notes):
-        shown = found.drop("id", "type", "g").rename(
-            {"count": "first", "count_other": "second"}, strict=False
-        )
-        _print(shown, limit, title)
+        _print(found.drop("id", "type", "g"), limit, title)
 
 
 @app.command()
@@ -302,7 +302,9 @@ def _wrote(count: int, output: Path, what: str = "") -> None:
 
 def _print(table: DataFrame, limit: int, title: str | None = None, most: int = 3) -> None:
     rows = [[_some(v, most) if isinstance(v, list) else v for v in row] for row in table.head(limit).rows()]
-    print_table([name.replace("_", " ") for name in table.columns], rows, title)
+    sides = {"count": "first", "count_other": "second", "article_ids_other": "article_ids"}
+    headings = table.rename(sides, strict=False).columns if "count_other" in table else table.columns
+    print_table([name.replace("_", " ") for name in headings], rows, title)
     _more(len(table) - limit)
 
 

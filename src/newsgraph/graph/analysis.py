@@ -28,8 +28,10 @@ def node_measures(
 
     :func:`newsgraph.graph.plain.node_measures` describes the arguments.
     """
-    if resolution <= 0 or seed < 0 or betweenness < 0:
-        raise NewsgraphError("The resolution must be above 0; the seed and betweenness cannot be negative.")
+    if not 0 < resolution < np.inf:
+        raise NewsgraphError("The resolution must be a number above 0.")
+    if not (0 <= seed < 2**32 and 0 <= betweenness < 2**32):
+        raise NewsgraphError(f"The seed and betweenness must be whole numbers from 0 to {2**32 - 1:,}.")
     ids, graph = weighted_adjacency(edges, weight)
     measures = {
         "id": ids,

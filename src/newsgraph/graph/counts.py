@@ -6,12 +6,15 @@ A unit is what gets counted (a story, an article, a sentence); an item is a name
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import polars as pl
+import scipy  # loads scipy.sparse at its first use, which a mere look-up never gets to
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 BLOCK = 8_000_000
 """The most entries that one block of a product may have. Each takes some 20 bytes while it is in use."""
@@ -44,8 +47,10 @@ def article_units(articles: pl.DataFrame, count: str) -> pl.DataFrame:
 def incidence(units: ArrayLike, items: ArrayLike, shape: tuple[int, int]) -> csr_array:
     """The unit-by-item matrix, with a 1 wherever an item occurs in a unit, however often."""
     rows, columns = np.asarray(units, np.int32), np.asarray(items, np.int32)
-    present = csr_array((np.ones(len(rows), bool), (rows, columns)), shape=shape)
-    return csr_array((np.ones(present.nnz, np.int32), present.indices, present.indptr), shape=shape)
+    present = scipy.sparse.csr_array((np.ones(len(rows), bool), (rows, columns)), shape=shape)
+    return scipy.sparse.csr_array(
+        (np.ones(present.nnz, np.int32), present.indices, present.indptr), shape=shape
+    )
 
 
 def frequencies(matrix: csr_array) -> NDArray[np.int64]:
@@ -92,7 +97,9 @@ def shared_columns(matrix: csr_array, a: Indices, b: Indices, weight: NDArray[An
     shared = np.zeros(len(a))
     # A row's many partners are found at once by a product; a few are quicker to intersect one by one.
     if (matrix @ frequencies(matrix))[firsts].sum() * 4 < merging.sum():
-        weighted = csr_array((weight[matrix.indices], matrix.indices, matrix.indptr), shape=matrix.shape)
+        weighted = scipy.sparse.csr_array(
+            (weight[matrix.indices], matrix.indices, matrix.indptr), shape=matrix.shape
+        )
         order = np.argsort(a, kind="stable")
         row = np.searchsorted(firsts, a[order])
         for first, block in product_blocks(matrix[firsts], weighted.T.tocsr()):

@@ -21,7 +21,7 @@ def mentions(view: View) -> Iterator[pl.DataFrame]:
     """Of all types, built or not, unless the slice names some."""
     for keys in view.article_batches():
         found = queries.mentions(view.store, keys).drop("article", "entity")
-        yield found.filter(pl.col("type").is_in(view.selection.types)) if view.typed else found
+        yield found.filter(pl.col("type").is_in(view.mention_types))
 
 
 def edges(view: View) -> pl.DataFrame:

@@ -11,8 +11,7 @@ import polars as pl
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.graph.frames import with_times
-from newsgraph.graph.selection import require_types
-from newsgraph.model import parse_types
+from newsgraph.graph.selection import require_types, types_meant
 from newsgraph.names import name_key
 from newsgraph.store import Store, queries, results, search
 
@@ -23,9 +22,9 @@ Why = tuple[str | None, float | None, str]
 def people(store: Store, name: str | None, types: str | Iterable[str], limit: int) -> pl.DataFrame:
     if not 0 < limit < 2**31:
         raise NewsgraphError("The limit must be a number from 1 up.")
-    kinds = parse_types(types)
     with store.snapshot():
-        require_types(results.require_build(store), kinds)
+        build = results.require_build(store)
+        require_types(build, kinds := types_meant(types, build))
         if name is None:
             keys = search.best_known(store, kinds, limit)
         else:

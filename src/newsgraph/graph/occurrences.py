@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
 from newsgraph.graph.counts import (
     Indices,
@@ -20,6 +20,9 @@ from newsgraph.graph.counts import (
 )
 from newsgraph.graph.selection import Selection
 from newsgraph.store import Store, queries, selecting
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 @dataclass(frozen=True)

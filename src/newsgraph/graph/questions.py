@@ -13,8 +13,10 @@ from newsgraph.store import queries
 
 
 def ties(view: View, key: int, with_articles: bool) -> pl.DataFrame:
-    found = frames.with_label(view, _with_partner(view, view.edges_of(key), key, with_articles))
-    return found.sort("count", "name", "id", descending=[True, False, False])
+    found = _with_partner(view.edges_of(key), key)
+    if with_articles:
+        found = _with_articles(view, found, key, "article_ids")
+    return frames.with_label(view, found).sort("count", "name", "id", descending=[True, False, False])
 
 
 def evidence(view: View, a: int, b: int | None, with_text: bool, limit: int | None) -> pl.DataFrame:
@@ -91,7 +93,11 @@ def compare(view: View, other: View, key: int | None, with_articles: bool) -> pl
     if key is None:
         pairs, ids = frames.with_ends(view, pairs), ends
     else:
-        pairs, ids = frames.with_label(view, _with_partner(view, pairs, key, with_articles)), ["id"]
+        pairs = _with_partner(pairs, key)
+        if with_articles:
+            pairs = _with_articles(view, pairs, key, "article_ids")
+            pairs = _with_articles(other, pairs, key, "article_ids_other")
+        pairs, ids = frames.with_label(view, pairs), ["id"]
     larger = pl.when("tied").then("count").otherwise("count_other")
     return pairs.sort(~pl.col("tied"), "tied_other", -larger, *ids)
 
@@ -106,22 +112,25 @@ def _naming(view: View, a: int, b: int | None) -> pl.DataFrame:
     return articles.join(around.beside(rarer).filter(entity=commoner), on="article", how="semi")
 
 
-def _with_partner(view: View, edges: pl.DataFrame, key: int, with_articles: bool) -> pl.DataFrame:
+def _with_partner(edges: pl.DataFrame, key: int) -> pl.DataFrame:
     """One entity's edges, with the other end as ``entity``."""
     partner = pl.when(pl.col("source") == key).then("target").otherwise("source")
-    found = edges.with_columns(entity=partner).drop("source", "target")
-    if not with_articles:
-        return found
+    return edges.with_columns(entity=partner).drop("source", "target")
+
+
+def _with_articles(view: View, table: pl.DataFrame, key: int, column: str) -> pl.DataFrame:
+    """Add the ids of the articles behind the pair of ``key`` and each ``entity``, earliest first."""
     articles, around = view.around(key)
     ids = (
         around.beside(key)
+        .join(table, on="entity", how="semi")
         .unique(["entity", "article"])
         .join(articles, on="article")
         .sort("published", "id", nulls_last=True)
         .group_by("entity")
-        .agg(article_ids="id")
+        .agg(pl.col("id").alias(column))
     )
-    return found.join(ids, on="entity", how="left").with_columns(pl.col("article_ids").fill_null([]))
+    return table.join(ids, on="entity", how="left").with_columns(pl.col(column).fill_null([]))
 
 
 def _by_g(view: View, scored: pl.DataFrame) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.graph.significance import EdgeFilter
-from newsgraph.model import parse_types
+from newsgraph.model import TYPES, parse_types
 from newsgraph.settings import load_settings
 from newsgraph.store import Store, selecting
 from newsgraph.store.results import Build
@@ -45,10 +45,16 @@ def select(store: Store, build: Build | None, options: Mapping[str, Any]) -> Sel
     if "sources" in given:
         given["sources"] = _sources(store, given["sources"])
     if "types" in given:
-        given["types"] = parse_types(given["types"])
+        given["types"] = types_meant(given["types"], build)
     inherited = (*EdgeFilter.__struct_fields__, "types")
     defaults = {name: build.settings[name] for name in inherited} if build else {}
     return load_settings(Selection, "slice", None, **defaults | given)
+
+
+def types_meant(wanted: str | Iterable[str], build: Build | None) -> tuple[str, ...]:
+    """The types that a user names; "all" is all that were built."""
+    types = parse_types(wanted)
+    return tuple(build.settings["types"]) if build and types == TYPES else types
 
 
 def require_types(build: Build, types: Iterable[str]) -> None:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 import numpy as np
 import polars as pl
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
-from scipy.special import erfc, gammaln, xlogy
 
 from newsgraph.graph.counts import frequencies, tally_pairs
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Floats = NDArray[np.float64]
 
@@ -20,14 +22,14 @@ Floats = NDArray[np.float64]
 class EdgeFilter(msgspec.Struct, frozen=True, kw_only=True):
     """What a pair must pass to be an edge."""
 
-    min_count: Annotated[int, msgspec.Meta(ge=1)] = 5
+    min_count: Annotated[int, msgspec.Meta(ge=1, lt=2**31)] = 5
     """The floor: the fewest units that must hold both."""
     test: Literal["chi2", "g", "fisher"] = "chi2"
     correction: Literal["bonferroni", "fdr", "none"] = "bonferroni"
     alpha: Annotated[float, msgspec.Meta(gt=0, le=1)] = 0.01
     count: Literal["stories", "articles", "outlets"] = "stories"
     """The unit; see :func:`newsgraph.graph.counts.article_units`."""
-    max_names: Annotated[int, msgspec.Meta(ge=2)] = 100
+    max_names: Annotated[int, msgspec.Meta(ge=2, lt=2**31)] = 100
     """A unit with more names is a list: it counts for each name, but makes no pairs."""
 
 
@@ -128,13 +130,13 @@ def g_statistic(both: Floats, a: Floats, b: Floats, units: float) -> Floats:
         (b - both, units - a, b),
         (np.maximum(units - a - b + both, 0), units - a, units - b),
     ):
-        total += xlogy(cell, _ratio(cell * units, row * column, otherwise=1))
+        total += scipy.special.xlogy(cell, _ratio(cell * units, row * column, otherwise=1))
     return np.maximum(2 * total, 0)
 
 
 def chi_square_p(statistic: Floats) -> Floats:
     """The upper tail of the chi-square distribution with one degree of freedom."""
-    return np.asarray(erfc(np.sqrt(statistic / 2)))
+    return np.asarray(scipy.special.erfc(np.sqrt(statistic / 2)))
 
 
 def fisher_p(both: Floats, a: Floats, b: Floats, units: float) -> Floats:
@@ -169,6 +171,7 @@ def _hypergeometric_tail(start: Floats, a: Floats, b: Floats, units: float) -> F
 
 
 def _log_choose(n: Floats | np.float64, k: Floats) -> Floats:
+    gammaln = scipy.special.gammaln
     return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))
 
 

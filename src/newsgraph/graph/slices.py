@@ -135,6 +135,9 @@ class Slice:
 
         ``tied`` and ``tied_other`` say where a pair is an edge, so ``.filter(tied_other=False)`` keeps those
         of this slice alone. ``p_difference`` tests whether its share of the two slices differs at all.
+
+        Args:
+            with_articles: Add ``article_ids`` and ``article_ids_other``, behind each count. It needs a name.
         """
         with self._view() as view, self._beside(other) as second:
             return questions.compare(view, second, None if name is None else view.find(name), with_articles)

@@ -15,6 +15,7 @@ from newsgraph.graph import occurrences
 from newsgraph.graph.occurrences import Occurrences
 from newsgraph.graph.selection import require_types, select
 from newsgraph.graph.significance import Edges, significant_edges
+from newsgraph.model import parse_types
 from newsgraph.store import Store, queries, results, selecting
 from newsgraph.store.results import Build
 
@@ -27,7 +28,7 @@ class View:
         self.build = build
         self.selection = select(store, build, options)
         self.as_built = select(store, build, {})
-        self.typed = options.get("types") is not None
+        self.mention_types = parse_types(options.get("types") or "all")
 
     @property
     def whole(self) -> bool:
@@ -124,10 +125,12 @@ class View:
     def describe(self) -> str:
         """The settings in which it differs from the build, in a line."""
         own, built = (msgspec.structs.asdict(settings) for settings in (self.selection, self.as_built))
+        if own["since"] is not None and own["since"] == own["until"]:
+            own = {"during": own.pop("since")} | own | {"until": None}
         differing = [
             f"{name} {' + '.join(value) if isinstance(value, tuple) else value}"
             for name, value in own.items()
-            if value != built[name]
+            if value != built.get(name)
         ]
         return ", ".join(differing) or "all articles"
 

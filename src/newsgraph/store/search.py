@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from rapidfuzz import fuzz, process
 
@@ -19,7 +19,7 @@ LAST_WORD = "substr(folded, length(rtrim(folded, replace(folded, ' ', ''))) + 1)
 NEAR = 75
 """The least similarity, out of 100, of a near miss."""
 
-DOMINANT = 10
+DOMINANT = 5
 """A name means the best known of its bearers if that one is in this many times the articles of the next."""
 
 
@@ -27,24 +27,21 @@ def find_entities(store: Store, name_or_id: str, types: Collection[str] = TYPES)
     """The entity with this id, or those with this very alias. An old id leads to its successor."""
     if issued := re.fullmatch(r"[a-z]-([0-9a-f]{12})", name_or_id.strip().lower()):
         return _follow(store, int(issued[1], 16))
-    found = " UNION ".join(
-        [
-            "SELECT key, articles, id FROM entities WHERE type = ? AND key IN "
-            "(SELECT entity FROM aliases WHERE folded = ?)"
-        ]
-        * len(types)
-    )
-    parameters = [value for kind in types for value in (kind, name_key(name_or_id, kind))]
+    of_type = """
+        SELECT key, articles, id FROM entities
+        WHERE type = ? AND key IN (SELECT entity FROM aliases WHERE folded = ?)"""
+    found = " UNION ".join([of_type] * len(types))
+    parameters = [value for kind in types for value in (kind, _key(name_or_id, kind))]
     return [row[0] for row in store.db.execute(f"{found} ORDER BY articles DESC, id", parameters)]
 
 
 def search_entities(store: Store, text: str, types: Collection[str] = TYPES, limit: int = 20) -> list[int]:
     """The entities with this id or alias, or with these words in an alias; failing those, near misses."""
     exact = find_entities(store, text, types)
-    words = _words(text, types)
-    found = _with_words(store, words, types, limit) if words else []
+    words = _key(text, next(iter(types))).split()
+    found = list(_with_words(store, words, types, limit)) if words else []
     if words and not exact and not found:
-        found = _containing(store, words, types, limit) or _near(store, " ".join(words), types, limit)
+        found = list(_containing(store, words, types, limit)) or _near(store, " ".join(words), types, limit)
     # One word is seldom a whole name: "Clinton" means Hillary before some stray "Clinton".
     return list(dict.fromkeys(found + exact if len(words) == 1 else exact + found))[:limit]
 
@@ -55,23 +52,27 @@ def one_entity(store: Store, name_or_id: str) -> int:
     Raises:
         NewsgraphError: There is none, or no clear one. The message lists the likeliest, with their ids.
     """
-    words = _words(name_or_id, TYPES)
-    found = find_entities(store, name_or_id)
-    if len(words) == 1 or (words and not found):
-        found += _with_words(store, words, TYPES, 5)
-    bearers = entities(store, found)
-    if len(bearers) == 1 or (len(bearers) and bearers["articles"][0] >= DOMINANT * bearers["articles"][1]):
-        return int(bearers["key"][0])
-    problem = f"{name_or_id!r} could be several; give the id" if found else f"Nobody is called {name_or_id!r}"
-    likeliest = bearers if found else entities(store, search_entities(store, name_or_id, limit=5))
-    rows = likeliest.head(5).select("name", "id", "articles").rows()
+    words = _key(name_or_id, "PERSON").split()
+    sql = "SELECT articles FROM entities WHERE key = ?"
+    claims = {key: store.value(sql, [key]) for key in find_entities(store, name_or_id)}
+    if len(words) == 1 or (words and not claims):
+        claims |= _with_words(store, words, TYPES, 5)
+    ranked = sorted(claims, key=lambda key: -claims[key])
+    if len(ranked) == 1 or (ranked and claims[ranked[0]] >= DOMINANT * max(claims[ranked[1]], 1)):
+        return ranked[0]
+    problem = (
+        f"{name_or_id!r} could be several; give the id" if ranked else f"Nobody is called {name_or_id!r}"
+    )
+    likeliest = entities(store, ranked[:5] or search_entities(store, name_or_id, limit=5))
+    rows = likeliest.select("name", "id", "articles").rows()
     options = ", ".join(f"{name!r} ({id}, {articles:,} articles)" for name, id, articles in rows)
     raise NewsgraphError(f"{problem}. The nearest: {options}." if options else f"{problem}.")
 
 
 def best_known(store: Store, types: Collection[str], limit: int) -> list[int]:
     """The entities in the most articles."""
-    return _ranked(store, "1", [], types, limit)
+    sql = f"SELECT key FROM entities WHERE type {AMONG} ORDER BY articles DESC, name, id LIMIT ?"
+    return [key for (key,) in store.db.execute(sql, [listed(types), limit])]
 
 
 def _follow(store: Store, key: int | None) -> list[int]:
@@ -84,25 +85,29 @@ def _follow(store: Store, key: int | None) -> list[int]:
     return []
 
 
-def _words(text: str, types: Collection[str]) -> list[str]:
-    return name_key(text, next(iter(types))).split()
+def _key(text: str, kind: str) -> str:
+    return name_key(text.encode(errors="replace").decode(), kind)  # a shell may pass bytes that are no text
 
 
-def _with_words(store: Store, words: list[str], types: Collection[str], limit: int) -> list[int]:
+def _with_words(store: Store, words: list[str], types: Collection[str], limit: int) -> dict[int, int]:
     """Aliases that hold all the words, and start or end as they do: only those can be found by index."""
     start = " ".join(words)
-    aliases = f"SELECT entity FROM aliases WHERE ({LAST_WORD} = ? OR folded BETWEEN ? AND ?)"
-    aliases += " AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(' ' || folded || ' ', value))"
-    parameters = [words[-1], f"{start} ", f"{start}!", listed(f" {word} " for word in words)]
-    return _ranked(store, f"key IN ({aliases})", parameters, types, limit)
+    holds, pieces = _holding(f" {word} " for word in words)
+    aliases = f"""
+        SELECT entity, name, articles FROM aliases WHERE {LAST_WORD} = ? AND {holds}
+        UNION SELECT entity, name, articles FROM aliases WHERE folded BETWEEN ? AND ?"""
+    return _claims(store, aliases, [words[-1], *pieces, f"{start} ", f"{start}!"], types, limit)
 
 
-def _containing(store: Store, words: list[str], types: Collection[str], limit: int) -> list[int]:
+def _containing(store: Store, words: list[str], types: Collection[str], limit: int) -> dict[int, int]:
     """Aliases with a word that starts with each of these, in any order."""
-    words = sorted(set(words), key=len, reverse=True)[:8]
-    holds = " AND ".join(["instr(' ' || folded, ?)"] * len(words))
-    where = f"key IN (SELECT entity FROM aliases WHERE {holds})"
-    return _ranked(store, where, [f" {word}" for word in words], types, limit)
+    holds, pieces = _holding(f" {word}" for word in words)
+    return _claims(store, f"SELECT entity, articles FROM aliases WHERE {holds}", pieces, types, limit)
+
+
+def _holding(pieces: Iterable[str]) -> tuple[str, list[str]]:
+    longest = sorted(dict.fromkeys(pieces), key=len, reverse=True)[:20]
+    return " AND ".join(["instr(' ' || folded || ' ', ?)"] * len(longest)), longest
 
 
 def _near(store: Store, folded: str, types: Collection[str], limit: int) -> list[int]:
@@ -123,6 +128,11 @@ def _near(store: Store, folded: str, types: Collection[str], limit: int) -> list
     return list(dict.fromkeys(row[0] for row in ranked))[:limit]
 
 
-def _ranked(store: Store, where: str, parameters: list[str], types: Collection[str], limit: int) -> list[int]:
-    sql = f"SELECT key FROM entities WHERE {where} AND type {AMONG} ORDER BY articles DESC, name, id LIMIT ?"
-    return [key for (key,) in store.db.execute(sql, [*parameters, listed(types), limit])]
+def _claims(
+    store: Store, aliases: str, parameters: list[str], types: Collection[str], limit: int
+) -> dict[int, int]:
+    """The entities that are most often written as one of the selected aliases, with how often."""
+    sql = f"""
+        SELECT key, claim FROM (SELECT entity, sum(articles) AS claim FROM ({aliases}) GROUP BY entity)
+        CROSS JOIN entities ON key = entity WHERE type {AMONG} ORDER BY claim DESC, name, id LIMIT ?"""
+    return dict(store.db.execute(sql, [*parameters, listed(types), limit]))
