@@ -10,6 +10,7 @@ import polars as pl
 
 from newsgraph import names
 from newsgraph.graph.significance import EdgeFilter
+from newsgraph.matching.compare import name_probabilities
 from newsgraph.matching.news.contexts import Contexts, cosines
 from newsgraph.matching.news.network import STRING_MEASURES, Network
 from newsgraph.matching.news.rarity import Rarity
@@ -61,6 +62,7 @@ class Evidence:
         chained = self.network.times_chained(a, b)
         articles = self.references.in_articles
         columns |= {
+            "names_alone": self._names_alone(a, b),
             "rarer_articles": sizes[rarer],
             "commoner_articles": sizes[commoner],
             "chained": chained,
@@ -76,7 +78,17 @@ class Evidence:
         for name, matrix in vectors._asdict().items():
             columns[name] = cosines(matrix, rows[: len(a)], matrix, rows[len(a) :])
         columns["context"] = sum(columns[name] for name in vectors._fields) / len(vectors)
-        return pairs.hstack(pl.DataFrame(columns).cast(pl.Float64))
+        # Rounded as they are recorded, so that an explanation adds up to the very same probability.
+        return pairs.hstack(pl.DataFrame(columns).select(pl.all().cast(pl.Float64).round(4)))
+
+    def _names_alone(self, a: Numbers, b: Numbers) -> np.ndarray:
+        table = self.references.table
+        kinds = table["type"].gather(a).to_numpy()
+        scores = np.zeros(len(a))
+        for kind in np.unique(kinds):
+            texts = (table["text"].gather(side[kinds == kind]).to_list() for side in (a, b))
+            scores[kinds == kind] = name_probabilities(next(texts), next(texts), TYPES[kind])
+        return scores
 
     def _compare(self, a: int, b: int) -> names.Agreement:
         return names.compare_names(self._texts[a], self._texts[b], self._types[a])

@@ -74,7 +74,7 @@ def settle(scored: Scored, threshold: float) -> Resolution:
         .when(likely).then(pl.lit("at odds with another variant"))
         .otherwise(pl.lit("too little evidence"))
     )  # fmt: skip
-    features = pl.exclude("a", "b", "probability").fill_nan(None).round(4)
+    features = pl.col(*fusion.MEANINGS).fill_nan(None)
     recorded = pairs.select(
         "a", "b", pl.col("probability").round(4), reason=reason, evidence=pl.struct(features)
     )

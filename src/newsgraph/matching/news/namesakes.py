@@ -20,9 +20,11 @@ UNIQUE, COMMONEST = -6.0, -4.0
 does, and at the second it is John Smith."""
 ALIKE = 0.025
 """The mean cosine at which two groups of mentions of the commonest names are one person."""
+FAMOUS = 20
+NEAR = 0.04
+"""The same for a stray mention and the three nearest of somebody in that many articles."""
 SAMPLE = 400
 """Only this many chains of a name are clustered; each of the others joins the nearest cluster."""
-DOMINANT = 0.6
 WEIGHTS = (0.6, 0.3, 0.1)
 """Of words, topic and company. Roles stand beside a name, and outlast topics."""
 
@@ -50,18 +52,19 @@ def senses(corpus: Corpus, contexts: Contexts, rarity: Rarity) -> Numbers:
         vectors = csr_array(sparse.hstack(list(parts), format="csr"))
         ends = batch["chain"].list.len().cum_sum().to_list()
         for start, end, common in zip([0, *ends], ends, batch["commonness"], strict=False):
-            found[rows[start:end]] = _bearers(vectors[start:end], ALIKE * common)
+            found[rows[start:end]] = _bearers(vectors[start:end], common)
     return _by_title(people, found)
 
 
 def _commonness(text: str, rarity: Rarity) -> float:
     """From 0, for a name that one person has, to 1."""
     words = names.parse_person(text).core
-    chance = sum(log10(rarity.share(word, own=1)) if len(word) > 1 else -1 for word in words)
-    return min(max((chance - UNIQUE) / (COMMONEST - UNIQUE), 0), 1)
+    spelt = [word for word in words if len(word) > 1]
+    chance = sum(log10(rarity.share(word, own=1)) for word in spelt) - (len(words) - len(spelt))
+    return min(max((chance - UNIQUE) / (COMMONEST - UNIQUE), 0), 1) if len(spelt) > 1 else 0
 
 
-def _bearers(vectors: csr_array, alike: float) -> Numbers:
+def _bearers(vectors: csr_array, commonness: float) -> Numbers:
     from scipy.cluster.hierarchy import fcluster, linkage
 
     step = (vectors.shape[0] - 1) // SAMPLE + 1
@@ -70,13 +73,25 @@ def _bearers(vectors: csr_array, alike: float) -> Numbers:
     sample = vectors[::step]
     cosines = (sample @ sample.T).toarray()
     distances = 1 - np.minimum(cosines[np.triu_indices(len(cosines), 1)], 1)
-    labels = fcluster(linkage(distances, "average"), 1 - alike, "distance") - 1
-    sizes = np.bincount(labels)
-    if step > 1:
-        means = csr_array((1 / sizes[labels], (labels, np.arange(len(labels))))) @ sample
-        labels = (vectors @ means.T).toarray().argmax(axis=1)
+    labels = _largest_first(fcluster(linkage(distances, "average"), 1 - ALIKE * commonness, "distance"))
+
+    # Somebody famous is in the news on many topics, so a stray need only be like a few of their mentions.
+    main = labels == 0
+    if main.sum() >= FAMOUS:
+        nearest = np.sort(cosines[:, main], axis=1)[:, -3:].mean(axis=1)
         sizes = np.bincount(labels)
-    return np.asarray(np.argsort(np.argsort(-sizes, kind="stable"))[labels])
+        strays = np.bincount(labels, nearest) / sizes >= NEAR * commonness * sizes**0.25
+        labels = _largest_first(np.where(strays[labels], 0, labels))
+    if step == 1:
+        return labels
+    sums = csr_array((np.bincount(labels)[labels] ** -0.5, (labels, np.arange(len(labels))))) @ sample
+    everyone = np.asarray((vectors @ sums.T).toarray().argmax(axis=1))
+    everyone[::step] = labels
+    return everyone
+
+
+def _largest_first(labels: Numbers) -> Numbers:
+    return np.asarray(np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels])
 
 
 def _by_title(people: pl.DataFrame, found: Numbers) -> Numbers:

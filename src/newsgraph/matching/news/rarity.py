@@ -14,7 +14,7 @@ FLOOR = 1e-5
 
 class Rarity:
     def __init__(self, corpus: Corpus) -> None:
-        full = corpus.chains.filter(~pl.col("partial")).select("type", "folded").unique()
+        full = corpus.chains.filter("counted", ~pl.col("partial")).select("type", "folded").unique()
         words = full.select("type", word=pl.col("folded").str.split(" ").list.unique()).explode("word")
         self._totals: dict[int, int] = dict(full.group_by("type").len().iter_rows())
         self._bearers = {

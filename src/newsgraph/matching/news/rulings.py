@@ -36,16 +36,12 @@ class Signature(NamedTuple):
 
 
 def identify(store: Store, text: str, within: str | None = None) -> Named:
-    """The one entity with this id or alias, or with this alias ``within`` a given id. Nothing is guessed."""
+    """The one entity with this id or alias, or with this alias ``within`` a given id. Parts of names won't do."""
     found = search.find_entities(store, text)
     if within:
         found = [key for key in found if key in search.find_entities(store, within)] or found
-    if len(found) > 1:
-        rows = queries.entities(store, found).head(8).select("id", "type", "articles").iter_rows()
-        options = ", ".join(f"{id} ({kind.lower()}, {articles:,} articles)" for id, kind, articles in rows)
-        raise NewsgraphError(f"{text!r} could be several; give the id: {options}.")
     if found:
-        return named(store, found[0], text)
+        return named(store, found[0] if len(found) == 1 else search.one_entity(store, text), text)
     if names.is_partial(text) and len(readings.load_names(store, [readings.text_key(text)])):
         return Named(None, "PERSON", text)
     nearest = queries.entities(store, search.search_entities(store, text, limit=5))["name"]

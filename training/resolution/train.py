@@ -1,0 +1,132 @@
+"""Train the two models that fuse the evidence on a pair of names: one for people, one for other types.
+
+    newsgraph import --store allsides.db allsides-*.jsonl.gz
+    python training/resolution/train.py allsides.db
+
+pairs.csv holds candidate pairs from the AllSides articles, model-labelled from their contexts. Some were
+drawn at random and the rest where an earlier model was unsure; neither depends on the answer, so the
+probabilities stay calibrated. Each pair is seen in the whole corpus and in small cuts of it, so that the
+models also serve a store of a few hundred articles.
+"""
+
+import argparse
+import zlib
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from newsgraph import names
+from newsgraph.eval.metrics import pairwise
+from newsgraph.matching.news import fusion, learned
+from newsgraph.matching.news.corpus import PERSON, load_corpus
+from newsgraph.matching.news.evidence import Evidence
+from newsgraph.matching.news.settings import BuildSettings
+from newsgraph.matching.trees import Trees
+from newsgraph.model import TYPES
+from newsgraph.store import Store
+
+SETTINGS = BuildSettings(types=TYPES)
+PAIRS_IN_A_CUT = (120, 700)
+HELPS = """names_alone weakest middle suffix levenshtein jaro_winkler qgram jaccard adar chained shared_rarity
+gender words topic company context alias generic"""
+HARMS = "edits days_apart rarer_word_use commoner_word_use"
+MONOTONE = dict.fromkeys(HELPS.split(), 1) | dict.fromkeys(HARMS.split(), -1)
+OPTIONS = {
+    "max_iter": 400,
+    "learning_rate": 0.03,
+    "max_leaf_nodes": 6,
+    "max_features": 0.25,
+    "l2_regularization": 3,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("store")
+    rows = examples(Store(parser.parse_args().store, readonly=True))
+    for kind, group in (
+        (PERSON, rows.filter(type=PERSON)),
+        (PERSON + 1, rows.filter(pl.col("type") != PERSON)),
+    ):
+        print(fusion.model_path(kind).stem)
+        cross_validate(group)
+        fit(group).save(fusion.model_path(kind))
+
+
+def examples(store: Store) -> pl.DataFrame:
+    labels = pl.read_csv(Path(__file__).with_name("pairs.csv"))
+    labels = labels.with_columns(
+        pl.col("type").replace_strict({name: number for number, name in enumerate(TYPES)}),
+        **{
+            side: pl.Series([names.name_key(*row) for row in labels.select(side, "type").iter_rows()])
+            for side in ("name_a", "name_b")
+        },
+    )
+    whole = learned.gather(load_corpus(store, SETTINGS.type_numbers, SETTINGS.repeats), SETTINGS)
+    found = [weighed(whole, labels).with_columns(cut=0)]
+    random = np.random.default_rng(0)
+    keys, articles = whole.references.corpus.articles["key"].to_numpy(), whole.references.in_articles
+    for size in PAIRS_IN_A_CUT:
+        for batch in found[0].sample(fraction=1, shuffle=True, seed=size).iter_slices(size):
+            chosen = set()
+            for reference in (*batch["a"], *batch["b"]):
+                own = keys[articles[[reference]].indices]
+                chosen.update(
+                    random.choice(own, min(len(own), 1 + len(own) // 40, 3), replace=False).tolist()
+                )
+            cut = learned.gather(
+                load_corpus(store, SETTINGS.type_numbers, SETTINGS.repeats, sorted(chosen)), SETTINGS
+            )
+            found.append(weighed(cut, batch.select(labels.columns)).with_columns(cut=size))
+    return pl.concat(found)
+
+
+def weighed(evidence: Evidence, labels: pl.DataFrame) -> pl.DataFrame:
+    main = (
+        evidence.references.table.with_row_index().filter(sense=0).cast({"type": pl.Int64, "index": pl.Int64})
+    )
+    for side in "ab":
+        labels = labels.join(
+            main.select("type", pl.col("folded").alias(f"name_{side}"), pl.col("index").alias(side)),
+            on=["type", f"name_{side}"],
+            maintain_order="left",
+        )
+    return evidence.weigh(labels.with_columns(a=pl.min_horizontal("a", "b"), b=pl.max_horizontal("a", "b")))
+
+
+def fit(rows: pl.DataFrame) -> Trees:
+    features = list(fusion.MEANINGS)
+    weights = np.where(rows["cut"] == 0, 1, 0.4)
+    return Trees.fit(
+        rows.select(features).to_numpy(),
+        rows["same"],
+        features,
+        monotone=MONOTONE,
+        weights=weights,
+        **OPTIONS,
+    )
+
+
+def cross_validate(rows: pl.DataFrame) -> np.ndarray:
+    """Five folds by surname. The pairs lean towards hard ones, so this understates accuracy on a corpus."""
+    folds = np.array([zlib.crc32(name.split()[-1].encode()) % 5 for name in rows["name_a"]])
+    predicted = np.zeros(len(rows))
+    for fold in range(5):
+        trees = fit(rows.filter(folds != fold))
+        predicted[folds == fold] = trees.predict(rows.filter(folds == fold).select(trees.names).to_numpy())
+    same, cuts = rows["same"].to_numpy(), rows["cut"].to_numpy()
+    for cut in np.unique(cuts):
+        counts = pairwise(predicted[cuts == cut] >= SETTINGS.threshold, same[cuts == cut])
+        where = f"cuts of {cut} pairs" if cut else "whole corpus"
+        print(
+            f"  {where}: {sum(counts):,} pairs, precision {counts.precision:.3f}, recall {counts.recall:.3f}"
+        )
+    for low in np.arange(0, 1, 0.2):
+        band = (predicted >= low) & (predicted < low + 0.2) & (cuts == 0)
+        print(f"  predicted {predicted[band].mean():.2f}, true {same[band].mean():.2f} ({band.sum()} pairs)")
+    return predicted
+
+
+if __name__ == "__main__":
+    main()
