@@ -117,6 +117,16 @@ class Field:
         known = float(self.counts.sum())
         return float(-np.log2((same + 1000 * self.traits.chance) / (known * (known - 1) + 1000)))
 
+    @property
+    def is_title(self) -> bool:
+        """Whether it is the whole name of what a row is about."""
+        return self.traits.identifies and self.traits.kind == "words"
+
+    @property
+    def locates(self) -> bool:
+        """Whether it changes when an entity moves."""
+        return self.traits.communal and self.traits.kind != "name"
+
     def text(self, rows: Ints) -> pl.Series:
         return self.values.text.gather(pl.Series(self.codes[rows]).replace(-1, None))
 
@@ -176,7 +186,7 @@ class Records:
 
 
 def encode(cleaned: Sequence[Cleaned], source: str) -> list[Field]:
-    """Number the values of each field. The most telling fields come first."""
+    """Number the values of each field. A title comes first, then the most telling fields."""
     if len({column.name for column in cleaned}) < len(cleaned):
         cleaned = [
             c._replace(name=n) for c, n in zip(cleaned, name_columns(c.name for c in cleaned), strict=True)
@@ -202,7 +212,7 @@ def encode(cleaned: Sequence[Cleaned], source: str) -> list[Field]:
         f for f in fields if f.role in ("identifier", "date") and f.counts.max() == 1 and f.counts.sum() >= 50
     ]
     fields = [field for field in fields if not any(field is other for other in serial)] or fields
-    return sorted(fields, key=lambda field: (-field.bits, field.name))
+    return sorted(fields, key=lambda field: (not field.is_title, -field.bits, field.name))
 
 
 def ranks(values: pl.Series) -> Ints:

@@ -192,6 +192,12 @@ def _texts(values: Values, a: Ints, b: Ints) -> Levels:
     )
     comparable = (shorter * 4 >= longer * 3) & ((most > 0.1) | (longer < 30))
     edits = np.where(comparable, _measure(OSA.distance, values, a, b, comparable), longer)
+    several = values.text.str.contains(" ", literal=True).to_numpy()
+    least = np.where(several[a] | several[b], least, least / 3)  # alone, "Sam" is not short for "Samsung"
+    # "University of California" is in "University of Southern California", but not in one piece.
+    unbroken = (most >= 0.97) & (least >= 0.4)
+    texts = zip(values.closed_up[a[unbroken]], values.closed_up[b[unbroken]], strict=True)
+    unbroken[unbroken] = [x in y or y in x for x, y in texts]
     acronym = np.zeros(len(a), bool)
     if len(short := np.flatnonzero((shorter >= 3) & (shorter <= 6) & (longer >= 3 * shorter))):
         initials = values.text.str.replace_all(r"\B\w+| ", "").hash().to_numpy()
@@ -202,7 +208,7 @@ def _texts(values: Values, a: Ints, b: Ints) -> Levels:
         (number_a & number_b & (least + most >= 0.8), OTHER_NUMBER),
         (((edits == 1) & (longer >= 5)) | ((edits == 2) & (longer >= 12) & (least > 0.8)), TYPO),
         (least >= 0.92, VARIANT),
-        (((most >= 0.97) & (least >= 0.5)) | acronym, PART),
+        (((most >= 0.97) & (least >= 0.7)) | unbroken | acronym, PART),
         ((most >= 0.97) | (least + most >= 1.4) | (edits * 6 <= longer), SIMILAR),
         ((least + most >= 0.85) | (edits * 3 <= longer), OVERLAP),
         (least + most >= 0.35, TRACE),

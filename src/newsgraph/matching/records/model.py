@@ -8,7 +8,16 @@ import msgspec
 import numpy as np
 
 from newsgraph.matching.records.fields import Bools, Field, Floats, Ints, Records, distinct
-from newsgraph.matching.records.levels import EXACT, OVERLAP, PART, SIMILAR, Comparison, Levels, agrees
+from newsgraph.matching.records.levels import (
+    DIFFERENT,
+    EXACT,
+    OVERLAP,
+    PART,
+    SIMILAR,
+    Comparison,
+    Levels,
+    agrees,
+)
 
 SMALLEST_POPULATION = 1000
 """A smaller table is taken as a sample of this many, so that two Smiths among five rows are not one."""
@@ -25,6 +34,8 @@ class FieldWeights(msgspec.Struct):
     follows: list[tuple[int, float]] = []
     """Conditions (see :func:`conditions`), each with how often different entities that meet it have this
     field in common as duplicates would: a town given the postcode, a phone given the address."""
+    after_move: float | None = None
+    """For a part of a location, how often duplicates differ on it once they differ on an earlier part."""
 
 
 class Weights(msgspec.Struct):
@@ -43,6 +54,7 @@ class Weights(msgspec.Struct):
         ``ceilings`` come from :class:`Rarity`; without them every value counts as typical of its field.
         """
         met = conditions(levels)
+        moved = np.zeros(levels.shape[1], bool)
         evidence = np.empty(levels.shape, np.float32)
         for number, (field, level) in enumerate(zip(self.fields, levels, strict=True)):
             # The odds against, since that is what mixes linearly.
@@ -52,6 +64,10 @@ class Weights(msgspec.Struct):
             odds = against.take(level)
             if ceilings is not None:
                 np.maximum(odds, np.minimum(ceilings[number] / max(field.match[EXACT], 0.5), 1), out=odds)
+            if field.after_move:
+                differs = level == DIFFERENT
+                odds[differs & moved] = max(field.chance[DIFFERENT] / field.after_move, 1)
+                moved |= differs
             if field.follows:
                 shared = np.zeros(len(level), np.float32)
                 for condition, share in field.follows:

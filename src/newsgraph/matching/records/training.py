@@ -22,7 +22,6 @@ from newsgraph.matching.records.levels import (
     compare,
 )
 from newsgraph.matching.records.model import (
-    SMALLEST_POPULATION,
     FieldWeights,
     Weights,
     conditions,
@@ -30,6 +29,8 @@ from newsgraph.matching.records.model import (
 )
 
 _ROUNDS = 15
+_ASSUMED_STRANGERS = 20_000
+"""How many pairs of evidence it takes to outweigh a role's usual chance."""
 _CANDIDATES, _RANDOM, _AGREEING = 20_000, 10_000, 1_500
 
 #                 unknown exact typo variant part similar overlap trace number different
@@ -39,12 +40,18 @@ _BY_CHANCE = np.array([0, 1, 2, 2, 10, 30, 200, 1000, 100, 0])
 """How strangers agree, in multiples of the role's chance."""
 _CREDIT = np.array([0, 1, 0.9, 0.9, 0.75, 0.55, 0.3, 0.1, 0, 0])
 """How much of an agreement each level is, for the first guess."""
-_WORST = {
+_MOST = {
     "title": {SIMILAR: 0.1, OVERLAP: 0.03, TRACE: 0.01, OTHER_NUMBER: 0.002, DIFFERENT: 0.005},
     "organisation": {OVERLAP: 0.25, TRACE: 0.15, OTHER_NUMBER: 0.01, DIFFERENT: 0.06},
-    "": {SIMILAR: 0.2, OVERLAP: 0.1, TRACE: 0.05, OTHER_NUMBER: 0.005, DIFFERENT: 0.2},
+    "birthdate": {OVERLAP: 0.05, DIFFERENT: 0.1},
+    "suffix": {DIFFERENT: 0.02},
+    "given": {OVERLAP: 0.1, TRACE: 0.05, DIFFERENT: 0.2},
+    "surname": {OVERLAP: 0.1, TRACE: 0.05, DIFFERENT: 0.2},
 }
-"""The most that duplicates may differ on an identifying field, by its role."""
+"""The most that duplicates may differ on what identifies them. Unchecked, the learning drifts to households
+or product lines, which are more numerous and fit as well."""
+_ENOUGH_TO_VOUCH = 12
+"""With fewer bits than this in the other fields, a name is held to the standard of a title."""
 
 
 class Sample(NamedTuple):
@@ -99,7 +106,7 @@ def fit_weights(records: Records, sample: Sample) -> Weights:
     same, plain = _first_guess(records, sample.levels)
     for _ in range(_ROUNDS):
         same = np.where(np.isnan(sample.label), np.maximum(same, plain), sample.label)
-        weights = estimate(records, sample, same, met)
+        weights = _estimate(records, sample, same, met)
         same = probability(
             weights.prior(records) + weights.evidence(sample.levels).sum(axis=0, dtype=np.float64)
         )
@@ -126,32 +133,41 @@ def _first_guess(records: Records, levels: Levels) -> tuple[Bools, Floats]:
     return likely, plain * (likely & (identifying <= PART).all(axis=0) & enough)
 
 
-def estimate(records: Records, sample: Sample, same: Floats, met: Floats) -> Weights:
+def _estimate(records: Records, sample: Sample, same: Floats, met: Floats) -> Weights:
     """The weights that best explain the sample, given each pattern's probability of being a match."""
-    for field, level in zip(records.fields, sample.levels, strict=True):
-        if field.traits.identifies:
-            found = _shares(np.bincount(level, sample.pairs * same, len(LEVELS)), _USUAL * 20)
-            same = np.where(np.isnan(sample.label), same * np.minimum(_most(field) / found, 1)[level], same)
+    limits = [_limits(records, field) for field in records.fields]
+    for most, level in zip(limits, sample.levels, strict=True):
+        found = _shares(np.bincount(level, sample.pairs * same, len(LEVELS)), _USUAL * 20)
+        same = np.where(np.isnan(sample.label), same * np.minimum(most / found, 1)[level], same)
     matches, strangers = sample.pairs * same, sample.pairs * (1 - same)
-    seeking = len(records) / 2 if records.left is None else records.left.sum()
-    # The pairs that a small table lacks to make up the smallest population.
-    imagined = SMALLEST_POPULATION * 20
+    dependence = _dependence(records, sample, same, met)
+    moved = np.zeros(len(same), bool)
     fields = []
-    for field, level in zip(records.fields, sample.levels, strict=True):
+    for field, level, most, follows in zip(records.fields, sample.levels, limits, dependence, strict=True):
         match = _shares(np.bincount(level, matches, len(LEVELS)), _USUAL * 20)
         match[DIFFERENT] = max(match[DIFFERENT], 0.01)
-        if field.traits.identifies:
-            match = np.minimum(match, _most(field))
-        chance = _shares(np.bincount(level, strangers, len(LEVELS)), _by_chance(field) * imagined)
-        fields.append(FieldWeights(field.name, match.tolist(), _ordered(field, match, chance).tolist()))
-    for weights, follows in zip(fields, _dependence(records, sample, same, met), strict=True):
-        weights.follows = follows
+        match = np.minimum(match, most)
+        chance = _shares(np.bincount(level, strangers, len(LEVELS)), _by_chance(field) * _ASSUMED_STRANGERS)
+        fields.append(
+            FieldWeights(field.name, match.tolist(), _ordered(field, match, chance).tolist(), follows)
+        )
+        if field.locates:
+            differs = level == DIFFERENT
+            again = (matches @ (moved & differs) + 3) / (matches @ (moved & (level != UNKNOWN)) + 6)
+            fields[-1].after_move = float(max(again, match[DIFFERENT]))
+            moved |= differs
+    seeking = len(records) / 2 if records.left is None else records.left.sum()
     return Weights(float((matches.sum() + 1) / (seeking + 2)), fields)
 
 
-def _most(field: Field) -> Floats:
-    worst = _WORST.get(field.role, _WORST[""])
-    return np.array([worst.get(level, 1.0) for level in range(len(LEVELS))])
+def _limits(records: Records, field: Field) -> Floats:
+    most = _MOST.get(field.role, _MOST["title"]) if field.traits.identifies or field.role == "suffix" else {}
+    others = sum(
+        f.bits for f in records.fields if f.traits.kind != "name" and not f.is_title and not f.traits.minor
+    )
+    if field.traits.identifies and field.role != "birthdate" and others < _ENOUGH_TO_VOUCH:
+        most = _MOST["title"]
+    return np.array([most.get(level, 1.0) for level in range(len(LEVELS))])
 
 
 def _shares(counts: Floats, assumed: Floats) -> Floats:
@@ -174,6 +190,8 @@ def _ordered(field: Field, match: Floats, chance: Floats) -> Floats:
     odds[EXACT:] = np.minimum(odds[EXACT:], odds[EXACT])
     odds[EXACT:OTHER_NUMBER] = np.maximum(odds[EXACT:OTHER_NUMBER], odds[DIFFERENT])
     odds[OTHER_NUMBER] = min(odds[OTHER_NUMBER], odds[TRACE], 1)
+    if field.role == "title" and field.traits.identifies:  # a few words in common is what sequels have
+        odds[TRACE] = min(odds[TRACE], 0.1)
     return match / (np.clip(odds, 1 / 4, 4) if field.traits.minor else odds)
 
 
@@ -192,6 +210,8 @@ def _dependence(records: Records, sample: Sample, same: Floats, met: Floats) -> 
     assumed = np.outer(np.r_[communal, np.zeros(count), communal], communal) * 0.5
     share = (excess * seen + assumed * 3) / (seen + 3)
     share = np.minimum(share, [0.03 if field.traits.personal else 1 for field in records.fields])
+    if records.fields[0].is_title:  # branches of a chain share a name, but hardly its address or phone too
+        share[0] = np.minimum(share[0], [0.02 if field.locates else 1 for field in records.fields])
     return [
         [(c, float(share[c, f])) for c in range(3 * count) if c % count < f and share[c, f] > 0.01]
         for f in range(count)
