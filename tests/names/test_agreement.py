@@ -27,6 +27,8 @@ ONE = {
         Pete Buttigieg | Pete Buttigeig
         Xi Jinping | Jinping Xi
         Xi Jinping | 习近平
+        Xi Jinping | Xi Jin-ping
+        Li Keqiang | Li Kequiang
         Kim Jong-un | Kim Jongun
         Ron DeSantis | Ron De Santis
         Osama bin Laden | Usama Bin Ladin
@@ -74,6 +76,11 @@ TWO = {
         Mrs. Clinton | Bill Clinton
         Mrs. John Smith | John Smith
         Daniel Ortega | Daniela Ortega
+        Valentin Ivanov | Valentina Ivanova
+        Li Qiang | Li Keqiang
+        Zhang Wei | Zhang Wen
+        Cory Booker | Cory Booker Jay Inslee
+        George H.W. | George W. Bush
         Ron Paul | Rand Paul
         Bill Burns | Robert Burns
         Eric Johnson | Eric Jackson

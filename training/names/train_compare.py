@@ -4,6 +4,7 @@ python training/names/train_compare.py --data DIR
 """
 
 import argparse
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +37,12 @@ def read_congress(data: Path) -> pl.DataFrame:
     return pl.concat(rows).drop_nulls()
 
 
+def read_news_pairs(data: Path) -> list[Pair]:
+    """Half of the model-labelled look-alikes from the news, by surname; the rest measure `build`."""
+    table = pl.read_csv(data / "names" / "allsides-pairs.csv").select("name_a", "name_b", pl.col("same") == 1)
+    return [pair for pair in table.rows() if zlib.crc32(names.fold(pair[0].split()[-1]).encode()) % 4 == 0]
+
+
 def training_pairs(data: Path) -> list[tuple[list[Pair], float]]:
     """Each source of pairs, with the weight of one pair."""
     legislators, congress = read_legislators(data, held_out=False), read_congress(data)
@@ -50,6 +57,7 @@ def training_pairs(data: Path) -> list[tuple[list[Pair], float]]:
         (in_any_script.sort(columns).rows(), 0.3),
         (look_alike_pairs(congress).select(columns).rows(), 0.3),
         (screening.select(columns).rows(), 1.0),
+        (read_news_pairs(data), 1.0),
         (list(made_up_pairs(real_names, 20_000)), 0.3),
     ]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
 
 from newsgraph.names.agreement import Agreement, summarise
@@ -30,9 +31,16 @@ NAMES = "different names"
 GIVEN_NAMES = "different given names"
 MIDDLE_NAMES = "different middle names"
 SURNAMES = "different surnames"
+SEVERAL = "one of them names several people"
 
 _PATRONYMIC = word_set("titles", "patronymic")
 _BEFORE_SURNAME = word_set("titles", "style_before_surname")
+_CHINESE_SURNAMES = word_set("given_names", "chinese_surnames")
+_PINYIN = re.compile(
+    r"(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])(?:[iu]?(?:ang?|ai|ao|ong|a|e|o)|eng?|ei|ou|ing?|iu?|u[in]?)){1,2}"
+)
+_FEMININE = re.compile(r"(?<=[oe]v)a$|(?<=[sc]k)(?:aya|aia|a)$")
+_MASCULINE = re.compile(r"(?<=[oe]v)$|(?<=[sc]k)[iy]{1,2}$")
 _Words = tuple[str, ...]
 
 
@@ -46,8 +54,10 @@ def compare_people(one: PersonName, other: PersonName) -> Agreement:
     scripts = one.script != other.script
     if scripts:
         links = align(a, b, _grade_across_scripts)
-    else:  # a Chinese or Korean syllable that is written differently is another word
-        links = align(a, b, (lambda *_: DIFFERENT) if one.script in ("CJK", "HANGUL") else _grade)
+    elif one.script in ("CJK", "HANGUL") or (_is_pinyin(a) and _is_pinyin(b)):
+        links = align(a, b, lambda *_: DIFFERENT)  # each syllable has one spelling
+    else:
+        links = align(a, b, _grade)
     middle = _middle(a, b, links) if len(a) > 2 else 0
     familiar, established = 0, 0.0
     for i, j, grade in links:
@@ -59,6 +69,7 @@ def compare_people(one: PersonName, other: PersonName) -> Agreement:
         b,
         links,
         _title_conflict(one, other)
+        or _gender_conflict(a, b)
         or _word_conflict(a, b, links, middle)
         or _order_conflict(one, other, links),
         middle=middle,
@@ -69,6 +80,10 @@ def compare_people(one: PersonName, other: PersonName) -> Agreement:
         scripts=scripts,
         generic=len(b) > len(a) == len(links) == sum(len(word) > 1 for word in b),
     )
+
+
+def _is_pinyin(words: _Words) -> bool:
+    return len(words) > 1 and not _CHINESE_SURNAMES.isdisjoint(words) and all(map(_PINYIN.fullmatch, words))
 
 
 def _grade(a: _Words, b: _Words, i: int, j: int) -> int:
@@ -124,6 +139,20 @@ def _is_styled_form(styled: PersonName, full: PersonName) -> bool:
     return has_house and grade_given(styled.surname, full.given) > INITIAL
 
 
+def _gender_conflict(a: _Words, b: _Words) -> str | None:
+    """Relatives' names can be a letter apart in both parts: Valentin Ivanov, Valentina Ivanova."""
+    if len(a) < 2 or (a[0] == b[0] and len(a[0]) > 1):
+        return None
+    if GIVEN_GENDER.get(a[0], 0) * GIVEN_GENDER.get(b[0], 0) < 0 and a[0] not in b and b[0] not in a:
+        return GENDERS
+    his, hers = (a[-1], b[-1]) if b[-1][-1] == "a" else (b[-1], a[-1])
+    if hers[-1] == "a" != his[-1] and (feminine := _FEMININE.search(hers)):
+        masculine = _MASCULINE.search(his)
+        if masculine and his[: masculine.start()] == hers[: feminine.start()]:
+            return GENDERS
+    return None
+
+
 def _middle(a: _Words, b: _Words, links: list[Link]) -> int:
     inner = [(i, j) for i, j, _ in links if 0 < i < len(a) - 1]
     if not inner:
@@ -145,15 +174,29 @@ def _word_conflict(a: _Words, b: _Words, links: list[Link], middle: int) -> str 
         return NAMES
     if middle < 0:
         return MIDDLE_NAMES
+    if len(b) > len(a) + 1 > 2 and _holds_someone_else(b, links):
+        return SEVERAL
     _, j, grade = links[0]
     # People do go by a middle name, but a guess at one is too little: "C. B. Silva" is not "Bimal Silva".
     is_guess = grade < SHORTENED or (grade == INITIAL and len(b[j]) == 1 and len(b[0]) > 1)
     return GIVEN_NAMES if len(a) > 1 and 0 < j < links[-1][1] and is_guess else None
 
 
+def _holds_someone_else(b: _Words, links: list[Link]) -> bool:
+    """A span that runs over two people, "Cory Booker Jay Inslee", must not become a bridge between them."""
+    first, last = min(j for _, j, _ in links), max(j for _, j, _ in links)
+    if b[first] not in GIVEN_GENDER:
+        return False
+    return any(
+        len(rest) > 3
+        or (len(rest) > 1 and is_given_name(rest[0]) and len(rest[-1]) > 1 and not is_given_name(rest[-1]))
+        for rest in (b[:first], b[last + 1 :])
+    )
+
+
 def _are_two_ends(a: _Words, b: _Words, links: list[Link]) -> bool:
     """Whether they are two ends of one long name: José Ignacio Sánchez and Ignacio Sánchez Amor."""
-    if len(links) < 2 or any(grade < SPELLING for _, _, grade in links):
+    if len(links) < 2 or any(grade < SPELLING or len(a[i]) == 1 for i, _, grade in links):
         return False
     if sum(map(len, a + b)) <= 4 * len(a + b):  # syllables: Kim Yo Jong is not Kim Jong Un
         return False

@@ -59,7 +59,7 @@ def spelling(word: str) -> str:
 @lru_cache(CACHED)
 def sound(word: str) -> str:
     """A folded word's consonants by class, which also joins Gaddafi to Qadhafi and Usama to Osama."""
-    return _rewrite(spelling(word), *_SOUND) or word
+    return _rewrite(spelling(word), *_SOUND).replace(".", "") or word
 
 
 @lru_cache(CACHED)

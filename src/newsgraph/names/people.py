@@ -92,7 +92,7 @@ def parse_person(text: str) -> PersonName:
         words = tuple(text.lower().split())
         if _SPECIAL.isdisjoint(words):
             return PersonName(text, words, words)
-    text, nickname = _without_asides(text)
+    text, nickname = _without_asides(text.replace("\N{SOFT HYPHEN}", ""))
     tokens, suffix = _in_speaking_order(text)
     first = _count_titles(tokens)
     titles = tuple(word for _, folded in tokens[:first] for word in folded.split())

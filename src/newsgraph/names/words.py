@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from rapidfuzz.distance import OSA
 
 from newsgraph.names.folding import CACHED, readings, sound, spelling
-from newsgraph.names.frequency import currency
+from newsgraph.names.frequency import currency, is_given_name
 from newsgraph.names.lexicon import GIVEN_GENDER, sections
 
 # Grades of agreement, weakest first, so that a model can take them as numbers.
@@ -109,6 +109,8 @@ def grade_given(a: str, b: str) -> int:
         return SPELLING
     if _is_nickname(a, b):
         return NICKNAME
+    if _is_feminine_of(a, b) or _is_feminine_of(b, a):
+        return DIFFERENT
     is_start = len(a) >= 3 and b.startswith(a)
     if a not in _FAMILIAR or b not in _FAMILIAR:
         grade = grade_spelling(a, b)
@@ -118,6 +120,13 @@ def grade_given(a: str, b: str) -> int:
     if len(a) >= 5 and a[0] == b[0] and sound(a) == sound(b):
         return TYPO if OSA.distance(a, b) <= (2 if len(a) >= 7 else 1) else DIFFERENT
     return SHORTENED if is_start else DIFFERENT
+
+
+def _is_feminine_of(hers: str, his: str) -> bool:
+    """Jamila and Jamil, Renata and Renato; the ending of an unknown word may be a slip."""
+    return (
+        hers[-1] == "a" and hers[:-1] == his.removesuffix("o") and is_given_name(hers) and is_given_name(his)
+    )
 
 
 def grade_romanised(a: str, b: str) -> int:

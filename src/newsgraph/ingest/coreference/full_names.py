@@ -12,7 +12,6 @@ from newsgraph.ingest.coreference.person import Person
 from newsgraph.names import PersonName, fold, parse_person
 from newsgraph.names.compare_people import compare_people
 from newsgraph.names.frequency import is_given_name
-from newsgraph.names.people import PARTICLES
 from newsgraph.names.words import INITIAL, SHORTENED
 
 _JOINT = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
@@ -97,9 +96,6 @@ def _verdict(a: PersonName, b: PersonName) -> int:
         return _UNSURE if a.style and b.style and a.style != b.style else _ALIKE
     if agreement.suffix < 0:  # an article that prints both forms usually means father and son
         return _UNSURE
-    is_much_longer = max(agreement.extra_first, agreement.extra_last) > 1 or len(b.core) > len(a.core) + 2
-    if is_much_longer and is_given_name(a.given) and a.given not in PARTICLES and len(b.words) == len(b.core):
-        return _UNSURE  # two people in one span
     if agreement.weakest >= SHORTENED:
         return _ALIKE if agreement.weakest > INITIAL or agreement.surname > INITIAL else _UNSURE
     is_slip = agreement.weakest > 0 and agreement.inexact == 1 and agreement.word_similarity >= 0.7
