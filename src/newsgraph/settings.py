@@ -11,7 +11,7 @@ import msgspec
 
 from newsgraph.errors import NewsgraphError
 
-TABLES = ("build", "daemon")
+TABLES = ("build", "daemon", "linkage")
 
 S = TypeVar("S", bound=msgspec.Struct)
 

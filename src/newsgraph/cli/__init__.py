@@ -1,5 +1,6 @@
 """The command line: it parses, calls the library and prints."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -58,6 +59,8 @@ def _newsgraph(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names come in every script; pipes may not
     try:
         app(prog_name="newsgraph")
     except (newsgraph.NewsgraphError, OSError) as error:
