@@ -16,14 +16,18 @@ if TYPE_CHECKING:
     from newsgraph.eval.ner import evaluate_ner
     from newsgraph.graph.plain import cooccurrence_edges, neighbour_overlap, node_measures, to_networkx
     from newsgraph.matching.compare import compare
+    from newsgraph.matching.records.one_table import cluster
+    from newsgraph.matching.records.two_tables import match
 
 __version__ = "0.1.0"
 __all__ = [
     "Newsgraph",
     "NewsgraphError",
+    "cluster",
     "compare",
     "cooccurrence_edges",
     "evaluate_ner",
+    "match",
     "neighbour_overlap",
     "node_measures",
     "open",
@@ -34,6 +38,8 @@ _HOMES = {
     **dict.fromkeys(
         ["cooccurrence_edges", "neighbour_overlap", "node_measures", "to_networkx"], "graph.plain"
     ),
+    "cluster": "matching.records.one_table",
+    "match": "matching.records.two_tables",
     "compare": "matching.compare",
     "evaluate_ner": "eval.ner",
 }

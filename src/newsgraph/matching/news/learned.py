@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from newsgraph.matching.news.evidence import Evidence
 from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers, Resolution, group_chains
 from newsgraph.matching.news.settings import BuildSettings
+from newsgraph.names.compare_people import GIVEN_NAMES, SURNAMES
 from newsgraph.store.verdicts import Verdict
 
 RECORDED = 0.1
@@ -61,8 +62,11 @@ def score(corpus: Corpus, settings: BuildSettings, verdicts: Sequence[Verdict] =
 def settle(scored: Scored, threshold: float) -> Resolution:
     evidence, ruled, candidates, pairs = scored
     references = evidence.references
-    clusters = ruled.cluster(len(references), pairs, threshold, lambda a, b: bool(evidence.conflict(a, b)))
-    rivals = _rivals(evidence, pairs, clusters, threshold).filter(~pl.col("reference").is_in(ruled.pinned))
+    vetoed = _veto(evidence, pairs, threshold)
+    clusters = ruled.cluster(len(references), pairs, threshold, vetoed)
+    rivals = _rivals(references.table, _likely(pairs, min(threshold, 0.5)), clusters, vetoed).filter(
+        ~pl.col("reference").is_in(ruled.pinned)
+    )
     labels = short_names.resolve_ambiguous(evidence, clusters[references.of], rivals)
     labels = short_names.resolve_bare(evidence, labels, ruled.pinned)
 
@@ -86,6 +90,33 @@ def settle(scored: Scored, threshold: float) -> Resolution:
     return Resolution(references, clusters, labels, recorded, statistics)
 
 
+def _veto(evidence: Evidence, pairs: pl.DataFrame, threshold: float) -> Callable[[int, int], bool]:
+    """Whether two references may not share a cluster.
+
+    Two slips, or two shortenings, of a better known name need not resemble each other: "Andy McCabe" and
+    "Andew McCabe" are both Andrew. An initial vouches for nobody, and other conflicts are never excused.
+    """
+    table = evidence.references.table
+    spelt_out = ~table["folded"].str.contains(r"^\S \S+$")
+    fits = _likely(pairs, threshold)
+    outnumbered = table["articles"].gather(fits["other"]) >= 2 * table["articles"].gather(fits["reference"])
+    witnesses = fits.filter(outnumbered & spelt_out.gather(fits["other"])).group_by("reference").agg("other")
+    variant_of = {reference: set(others) for reference, others in witnesses.iter_rows()}
+
+    def vetoed(a: int, b: int) -> bool:
+        conflict = evidence.conflict(a, b)
+        excused = conflict in (GIVEN_NAMES, SURNAMES) and variant_of.get(a, set()) & variant_of.get(b, set())
+        return conflict is not None and not excused
+
+    return vetoed
+
+
+def _likely(pairs: pl.DataFrame, threshold: float) -> pl.DataFrame:
+    """``reference, other`` for each pair that reaches the threshold, both ways round."""
+    likely = pairs.filter(pl.col("probability") >= threshold)
+    return pl.concat([likely.select(reference="a", other="b"), likely.select(reference="b", other="a")])
+
+
 def _look_alikes(evidence: Evidence, conflicting: pl.DataFrame) -> pl.DataFrame:
     """The conflicts that a reader would ask about: between well-known names that are spelt nearly alike."""
     known = evidence.references.table["articles"] >= 5
@@ -99,11 +130,10 @@ def _look_alikes(evidence: Evidence, conflicting: pl.DataFrame) -> pl.DataFrame:
     return pairs.with_columns(probability=0.0, reason=reasons)
 
 
-def _rivals(evidence: Evidence, pairs: pl.DataFrame, clusters: Numbers, threshold: float) -> pl.DataFrame:
+def _rivals(
+    table: pl.DataFrame, both_ways: pl.DataFrame, clusters: Numbers, vetoed: Callable[[int, int], bool]
+) -> pl.DataFrame:
     """``reference, label`` for each name that is short for two conflicting ones, and their clusters."""
-    table = evidence.references.table
-    likely = pairs.filter(pl.col("probability") >= min(threshold, 0.5))
-    both_ways = pl.concat([likely.select(reference="a", other="b"), likely.select(reference="b", other="a")])
     lengths = table["folded"].str.len_chars().to_numpy()
     reference, other = both_ways["reference"].to_numpy(), both_ways["other"].to_numpy()
     sizes = table["articles"].to_numpy()
@@ -112,5 +142,5 @@ def _rivals(evidence: Evidence, pairs: pl.DataFrame, clusters: Numbers, threshol
     )
     options = fits.sort("size", "other").unique(["reference", "label"], keep="last", maintain_order=True)
     contested = options.group_by("reference").agg("other").filter(pl.col("other").list.len() > 1)
-    torn = [reference for reference, others in contested.iter_rows() if evidence.conflict(*others[-2:])]
+    torn = [reference for reference, others in contested.iter_rows() if vetoed(*others[-2:])]
     return options.filter(pl.col("reference").is_in(torn)).select("reference", "label")
