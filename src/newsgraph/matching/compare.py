@@ -17,7 +17,7 @@ from newsgraph import names, tables
 from newsgraph.errors import NewsgraphError
 from newsgraph.matching.trees import Trees
 from newsgraph.model import parse_types
-from newsgraph.names.compare_people import GENDERS, GENERATIONS, MIDDLE_NAMES, TITLES
+from newsgraph.names.compare_people import GENDERS, GENERATIONS, MIDDLE_NAMES, SEVERAL, TITLES
 from newsgraph.names.folding import sound, spelling
 from newsgraph.names.frequency import currency
 from newsgraph.names.lexicon import GIVEN_GENDER
@@ -184,7 +184,7 @@ def _likeness(a: str, b: str) -> tuple[float, ...]:
 
 def _is_beyond_doubt(agreement: names.Agreement, rest_a: list[str], rest_b: list[str]) -> bool:
     """Tim is not Jim, whereas an unfamiliar word may be a spelling that no rule foresaw."""
-    if agreement.conflict in (GENERATIONS, GENDERS, TITLES):
+    if agreement.conflict in (GENERATIONS, GENDERS, SEVERAL, TITLES):
         return True
     if agreement.conflict == MIDDLE_NAMES and agreement.weakest >= INITIAL:
         return True

@@ -7,6 +7,7 @@ from collections import Counter
 from newsgraph.ingest.coreference.cues import Cue
 from newsgraph.names import PersonName
 from newsgraph.names.frequency import currency, is_given_name
+from newsgraph.names.people import PARTICLES
 from newsgraph.names.words import SHORTENED, grade_given
 
 
@@ -87,5 +88,6 @@ def _completes(fuller: PersonName, usual: PersonName) -> bool:
     if fuller.given == usual.given:
         return len(fuller.core) <= 4
     if fuller.core[-len(usual.core) :] == usual.core:  # Aung San Suu Kyi, but not Little Katy Tur
-        return is_given_name(fuller.given) or not is_given_name(usual.given)
+        is_surname = usual.given in PARTICLES or " " not in usual.text  # Van Susteren, Abdul-Mahdi
+        return is_surname or is_given_name(fuller.given) or not is_given_name(usual.given)
     return grade_given(fuller.given, usual.given) >= SHORTENED and len(fuller.given) > 1
