@@ -34,6 +34,11 @@ def timed(work, clock=time.process_time):
     return clock() - start, result
 
 
+def children_cpu():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def plain_edges(documents):
     frequency = Counter(itertools.chain.from_iterable(documents))
     pairs = Counter()
@@ -138,7 +143,7 @@ def questions(news, folder):
         label = " ".join(map(str, ["export", what, *flags]))
         return label, ["export", what, "-o", out, *flags], lambda: news.export(what, out, **options)
 
-    print(f"{'wall time':40}{'command':>10}{'call':>10}")
+    print(f"{'':40}{'command':>10}{'its CPU':>10}{'call, CPU':>10}")
     for label, command, call in (
         ("status", ["status"], news.status),
         ("people NAME", ["people", name], lambda: news.people(name)),
@@ -162,10 +167,11 @@ def questions(news, folder):
         export("mentions"),
     ):
         line = [sys.executable, "-m", "newsgraph", *map(str, command), "--store", news.path]
-        whole, _ = timed(
+        cpu = children_cpu()
+        wall, _ = timed(
             lambda line=line: subprocess.run(line, check=True, capture_output=True), time.perf_counter
         )
-        print(f"{label:40}{whole:9.2f}s{timed(call, time.perf_counter)[0]:9.3f}s", flush=True)
+        print(f"{label:40}{wall:9.2f}s{children_cpu() - cpu:9.2f}s{timed(call)[0]:9.3f}s", flush=True)
 
 
 def at_scale(articles):

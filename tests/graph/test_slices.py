@@ -248,3 +248,16 @@ def test_types_are_sliced_when_they_were_built(tmp_path):
         assert news.nodes()["type"].n_unique() > 1
         assert_frame_equal(news.edges(types="person"), people)
         assert set(news.mentions(types="place")["type"]) == {"PLACE"}
+
+
+def test_a_reader_sees_the_last_commit_while_another_writes(tmp_path):
+    path = copy_sample(tmp_path)
+    with newsgraph.open(path) as writer, newsgraph.open(path, readonly=True) as reader:
+        part = reader.slice(during=2024)
+        before = part.edges()
+        with writer._store.write():
+            writer.build(method="paper")
+            assert_frame_equal(reader.edges(during=2024), before)
+        assert part.provenance["slice"]["count"] == "articles"
+        assert not part.edges().equals(before)
+        assert_frame_equal(reader.edges(max_names=101), reader.edges())
