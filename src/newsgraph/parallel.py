@@ -8,7 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -20,6 +20,10 @@ R = TypeVar("R")
 ATTEMPTS = 3
 """How often workers may die with no result in between, before the work itself is blamed."""
 _AHEAD = 3
+"""Items sent to each worker before it needs them."""
+_BACKLOG = 10
+"""Results that may wait for an earlier one."""
+_CLUSTER_SECONDS = 60
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
 _DIED = "Worker processes keep dying, perhaps for lack of memory. Try fewer workers."
 
@@ -31,6 +35,7 @@ def parallel_map(
     workers: int | None = None,
     scheduler: str | None = None,
     serial_below: int = 2,
+    join_in: bool = False,
 ) -> Iterator[R]:
     """Like ``map``: results come in order, and only a few items for each worker are taken ahead.
 
@@ -43,6 +48,8 @@ def parallel_map(
         workers: How many processes; by default one for each core. With 1 the work is done in this one.
         scheduler: The address of a Dask scheduler, whose workers are used instead.
         serial_below: Fewer items than this are not worth starting processes for.
+        join_in: Count this process as a worker, busy whenever it would wait. That saves starting one
+            and sending it work, but a crash in ``function`` can then end the caller.
     """
     if workers is not None and workers < 1:
         raise NewsgraphError(f"The number of workers must be 1 or more, not {workers}.")
@@ -55,7 +62,7 @@ def parallel_map(
         import loky
 
         if (workers := workers or loky.cpu_count()) > 1:
-            yield from _on_cores(function, chain(head, items), workers)
+            yield from _on_cores(function, chain(head, items), workers - join_in, join_in)
             return
     yield from map(function, chain(head, items))
 
@@ -70,7 +77,7 @@ def private_pool(workers: int) -> Executor:
     return pool
 
 
-def _on_cores(function: Callable[[T], R], items: Iterator[T], workers: int) -> Iterator[R]:
+def _on_cores(function: Callable[[T], R], items: Iterator[T], workers: int, join_in: bool) -> Iterator[R]:
     import loky
 
     def submit(item: T) -> Future[R]:
@@ -84,12 +91,13 @@ def _on_cores(function: Callable[[T], R], items: Iterator[T], workers: int) -> I
             future.set_exception(error)
         return future
 
-    return _in_order(submit, items, lambda: workers, BrokenExecutor)
+    return _in_order(submit, items, lambda: workers, BrokenExecutor, function if join_in else None)
 
 
 def _on_cluster(function: Callable[[T], R], items: Iterator[T], scheduler: str) -> Iterator[R]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
     except ImportError:
         raise NewsgraphError("A scheduler needs Dask: pip install 'newsgraph[dask]'") from None
     try:
@@ -101,21 +109,40 @@ def _on_cluster(function: Callable[[T], R], items: Iterator[T], scheduler: str) 
         # Held in a closure, or Dask would search the item for tasks and keys of its own.
         return client.submit(lambda: function(item), pure=False)
 
-    with client:
-        yield from _in_order(submit, items, lambda: max(sum(client.nthreads().values()), 1), KilledWorker)
+    def threads() -> int:
+        return max(sum(client.nthreads().values()), 1)
+
+    try:
+        with client:
+            client.wait_for_workers(1, timeout=_CLUSTER_SECONDS)
+            yield from _in_order(submit, items, threads, KilledWorker)
+    except ImportError as error:
+        raise NewsgraphError(f"The workers of {scheduler} need this release of newsgraph: {error}") from None
+    except (OSError, CancelledError, ClosedClientError) as error:
+        raise NewsgraphError(f"The cluster at {scheduler} failed: {error}") from None
 
 
 def _in_order(
-    submit: Callable[[T], Future[R]], items: Iterator[T], workers: Callable[[], int], died: type[Exception]
+    submit: Callable[[T], Future[R]],
+    items: Iterator[T],
+    workers: Callable[[], int],
+    died: type[Exception],
+    here: Callable[[T], R] | None = None,
 ) -> Iterator[R]:
     pending: deque[tuple[T, Future[R]]] = deque()
     deaths = 0
     try:
         while True:
-            room = max(_AHEAD * workers() - len(pending), 0)
-            pending.extend((item, submit(item)) for item in islice(items, room))
+            wanted = _AHEAD * workers()
+            spare = wanted + _BACKLOG - len(pending)
+            if (room := min(wanted - sum(not future.done() for _, future in pending), spare)) > 0:
+                pending.extend((item, submit(item)) for item in islice(items, room))
             if not pending:
                 return
+            if here and spare > 0 and not pending[0][1].done() and (taken := list(islice(items, 1))):
+                pending.append((taken[0], Future()))
+                pending[-1][1].set_result(here(taken[0]))
+                continue
             try:
                 result = pending[0][1].result()
             except died:

@@ -129,6 +129,16 @@ def test_bad_rows_are_reported_and_the_rest_load(cli, tmp_path):
     assert cli("import", "b.csv", "--column", "text=Notes").stdout.startswith("Added 1 article.")
 
 
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_empty_rows_are_no_problem_but_an_empty_file_is(news, tmp_path, kind):
+    write_table(pl.concat([TABLE[:1], TABLE.clear(1), TABLE[1:]]), path := tmp_path / f"a.{kind}")
+    report = news.import_articles(path)
+    assert (report.added, report.failed) == (2, 0)
+    path.write_text("")
+    with pytest.warns(match="it is empty"):
+        news.import_articles(path)
+
+
 def test_a_missing_file_makes_no_store(cli, tmp_path):
     assert "no file or folder typo.csv" in cli("import", "typo.csv", status=1).stderr
     assert not (tmp_path / "newsgraph.db").exists()

@@ -1,5 +1,6 @@
 import os
 import signal
+import time
 from itertools import count, islice
 
 import pytest
@@ -25,6 +26,16 @@ def test_a_dead_worker_is_replaced(tmp_path):
     assert (tmp_path / "died").exists()
 
 
+def test_the_caller_can_be_one_of_the_workers():
+    def slow(number):
+        time.sleep(0.01)
+        return number, os.getpid()
+
+    numbers, processes = zip(*parallel_map(slow, range(30), workers=2, join_in=True), strict=True)
+    assert numbers == tuple(range(30))
+    assert len(set(processes) - {os.getpid()}) == 1 < len(set(processes))
+
+
 def test_work_that_always_kills_its_worker_ends_in_a_message():
     with pytest.raises(newsgraph.NewsgraphError, match="keep dying"):
         list(parallel_map(os._exit, [1, 1], workers=2))
@@ -33,7 +44,7 @@ def test_work_that_always_kills_its_worker_ends_in_a_message():
 def test_an_endless_stream_is_taken_only_a_little_ahead():
     numbers = count()
     assert list(islice(parallel_map(abs, numbers, workers=2), 3)) == [0, 1, 2]
-    assert next(numbers) < 12
+    assert next(numbers) < 20
 
 
 @pytest.fixture

@@ -85,6 +85,12 @@ def test_a_json_document_reads_the_same_across_windows(tmp_path_factory, texts, 
     assert read(tmp_path_factory.mktemp("json"), json.dumps(rows, indent=indent), "a.json").to_dicts() == rows
 
 
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_record_that_holds_a_list_is_no_wrapper(tmp_path, indent):
+    record = json.dumps({"id": "1", "items": [{"id": "2"}]}, indent=indent)
+    assert read(tmp_path, record, "a.json")["id"].to_list() == ["1"]
+
+
 def test_a_workbook_with_notes_a_title_and_typed_cells(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         book.add_worksheet("Notes").write(0, 0, "See the next sheet")

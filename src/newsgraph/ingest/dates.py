@@ -108,7 +108,7 @@ def _spelled(text: str, order: DateOrder | None) -> datetime:
     # dateutil reads "GMT+2" as POSIX does, two hours behind; in a date it means two hours ahead.
     text = re.sub(r"\b(?:GMT|UTC) ?(?=[+-]\d)", "", text)
     one, other = (
-        parser.parse(text, default=datetime(year, year % 10, 1), dayfirst=day_first, tzinfos=zone)  # type: ignore[arg-type]  # noqa: DTZ001
+        parser.parse(text, default=datetime(year, year % 10, 1), dayfirst=day_first, tzinfos=zone)  # noqa: DTZ001
         for year in (2001, 2002)
     )
     if one != other or (not numeric and re.match(r"\d{4}\D(1[3-9]|[23]\d)\D", text)):

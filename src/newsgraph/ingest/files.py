@@ -145,7 +145,9 @@ class Reader:
 
         kind = format_of(file.name)
         id = os.fsencode(relative).decode(errors="backslashreplace").replace(os.sep, "/")
-        if kind in TABLES or (kind == ".txt" and self._has_header(file)):
+        if not file.stream.peek():
+            yield Problem(file.name, "it is empty")
+        elif kind in TABLES or (kind == ".txt" and self._has_header(file)):
             yield from self._rows(file.name, read_records(file, self.encoding), again)
         elif not kind and not path.is_file():  # a pipe
             yield from self._rows(file.name, read_json(file, self.encoding), lambda: iter(()))
@@ -191,7 +193,7 @@ class Reader:
         for record in chain(head, records):
             if isinstance(record, Problem):
                 yield record
-            elif not all(map(_is_blank, record[1].values())):
+            else:
                 try:
                     yield make_article(record[1], self.columns, read_date, self.use_mentions)
                 except NewsgraphError as error:
@@ -209,10 +211,6 @@ def _to_the_end(records: Records) -> Records:
 def _problem(error: NewsgraphError) -> Problem:
     place, _, cause = str(error).removesuffix(".").partition(": ")
     return Problem(place, cause)
-
-
-def _is_blank(value: object) -> bool:
-    return isinstance(value, str) and not value.strip()
 
 
 def _memory(source: Any) -> Records:

@@ -22,8 +22,8 @@ from newsgraph.tables.rows import Problem
 T = TypeVar("T")
 Work = TypeVar("Work", bound=Article | SavedPage)
 
-BATCH_CHARACTERS = 300_000
-SERIAL_BATCHES = 8
+BATCH_CHARACTERS = 150_000
+SERIAL_BATCHES = 12
 """One process reads this many batches in about the time that workers take to start."""
 COMMIT_SECONDS = 1.0
 LISTED = 10_000
@@ -72,14 +72,7 @@ class Import:
     ) -> None:
         self.report.bytes_total = size_of(sources)
         batches = _batches(self._new(item for source in sources for item in reader.read(source)))
-        results = parallel_map(
-            partial(_read_batch, tagger=tagger),
-            batches,
-            workers=workers,
-            scheduler=scheduler,
-            serial_below=SERIAL_BATCHES,
-        )
-        for ready in _gathered(results):
+        for ready in _spread(partial(_read_batch, tagger=tagger), batches, workers, scheduler):
             with self.store.write():
                 for read in ready:
                     self._save(read)
@@ -165,9 +158,7 @@ def retag(
     batches = _batches(articles.stale(store, tagger_name(tagger)))
     read = partial(read_articles, tagger=tagger)
     done = 0
-    for ready in _gathered(
-        parallel_map(read, batches, workers=workers, scheduler=scheduler, serial_below=SERIAL_BATCHES)
-    ):
+    for ready in _spread(read, batches, workers, scheduler):
         with store.write():
             found = ((each, articles.find(store, each.article.id)) for each in ready)
             # The daemon may have saved an edit in the meantime.
@@ -210,11 +201,21 @@ def _batches(items: Iterable[Work]) -> Iterator[list[Work]]:
         yield batch
 
 
-def _gathered(results: Iterable[list[T]]) -> Iterator[list[T]]:
-    """A second's results at a time: commits cost less, and the store is never locked for long."""
+def _spread(
+    read: Callable[[list[Work]], list[T]],
+    batches: Iterable[list[Work]],
+    workers: int | None,
+    scheduler: str | None,
+) -> Iterator[list[T]]:
+    """Read on the workers, and give a second's results at a time.
+
+    Commits then cost little, and the store is never locked for long.
+    """
     ready: list[T] = []
     since = time.monotonic()
-    for result in results:
+    for result in parallel_map(
+        read, batches, workers=workers, scheduler=scheduler, serial_below=SERIAL_BATCHES, join_in=True
+    ):
         ready += result
         if time.monotonic() - since >= COMMIT_SECONDS:
             yield ready

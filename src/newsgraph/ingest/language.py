@@ -9,8 +9,9 @@ from typing import Any
 _SAMPLE = 400
 _FUNCTION_WORDS = """the and of that with from this have has had been were are which their they said says
 would his she it its who what but not after about into than when there you your at by"""
-"""Common in English, and rare in the other languages that are written in Latin letters."""
 _ENGLISH = frozenset(_FUNCTION_WORDS.split())
+"""Common in English, and rare in the other languages that are written in Latin letters."""
+_ALSO_ENGLISH = frozenset({"a", "an", "as", "be", "for", "he", "in", "is", "on", "to", "was", "will"})
 _PARTICLE = re.compile(r".|al|ben|bin|da|das|de|del|della|den|der|di|dos?|du|el|la|le|ten|ter|van|von")
 _MARGIN = 20.0
 """How much likelier than English, in natural log units, another language must be."""
@@ -37,6 +38,9 @@ def is_english(title: str, text: str) -> bool:
         return False
     plain = [word for word in words if word.islower()]  # names say nothing about the language around them
     if len({word for word in plain if not _PARTICLE.fullmatch(word)}) < 3:
+        return True
+    sure = [word for word in plain if word in _ENGLISH]
+    if len(set(sure)) > 1 and len(sure) + sum(word in _ALSO_ENGLISH for word in plain) > len(plain) / 7:
         return True
     scores = dict(_identifier().rank(" ".join(plain)))
     return bool(max(scores.values()) - scores["en"] < _MARGIN)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import polars as pl
 
@@ -36,7 +37,9 @@ def _records(file: File, kind: str, encoding: str) -> Records:
         yield from read_json(file, encoding)
     elif kind in WORKBOOKS:
         for sheet, first, frame in read_workbook(file):
-            yield from frame_records(f"{file.name}, sheet {sheet}, row", frame, first)
+            for place, cells in frame_records(f"{file.name}, sheet {sheet}, row", frame, first):
+                if any(cell and not cell.isspace() for cell in cells.values()):
+                    yield place, cells
     elif kind in PARQUET:
         with open_parquet(file) as table:
             height, first = table.select(pl.len()).collect().item(), 1
@@ -52,11 +55,11 @@ def _records(file: File, kind: str, encoding: str) -> Records:
                 yield row
             elif header is None:
                 header = row[1]
-            else:
+            elif any(map(str.strip, row[1])):
                 yield f"{file.name}, line {row[0]}", dict(zip(header, row[1], strict=True))
 
 
-def frame_records(label: str, frame: pl.DataFrame, first: int = 1) -> Records:
+def frame_records(label: str, frame: pl.DataFrame, first: int = 1) -> Iterator[tuple[str, dict[str, Any]]]:
     for number, row in enumerate(frame.iter_rows(named=True), first):
         yield f"{label} {number}", row
 

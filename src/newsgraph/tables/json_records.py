@@ -14,21 +14,14 @@ from newsgraph.errors import NewsgraphError
 from newsgraph.tables.rows import NOT_UTF8, TOO_LONG, Problem, Records, is_undecoded
 from newsgraph.tables.streams import MAX_RECORD, File, format_of
 
-WRAPPERS = (
-    "articles",
-    "data",
-    "docs",
-    "documents",
-    "entries",
-    "items",
-    "posts",
-    "records",
-    "results",
-    "rows",
-)
+_WRAPPER_KEY = "articles|data|docs|documents|entries|items|posts|records|results|rows"
 """Where services put the list in an answer such as ``{"status": "ok", "articles": [...]}``."""
+_RECORD_KEY = "(?i:id|name|text|content|body)"
+"""An object with one of these is a record itself, whatever lists it holds."""
 
-_WRAPPED = re.compile(rf'\{{[^\[\]{{}}]{{0,2000}}?"(?:{"|".join(WRAPPERS)})"\s*:\s*\[(?=\s*\{{)')
+_WRAPPED = re.compile(
+    rf'\{{(?:(?!"{_RECORD_KEY}")[^\[\]{{}}]){{0,2000}}?"(?:{_WRAPPER_KEY})"\s*:\s*\[(?=\s*\{{)'
+)
 _GAP = re.compile(r"[\s,]*")
 _TOO_DEEP = "it is nested too deeply"
 _DECODER = json.JSONDecoder(strict=False)
@@ -40,7 +33,7 @@ def read_json(file: File, encoding: str) -> Records:
     skipped, first = next(((n, line) for n, line in enumerate(lines) if line.strip()), (0, ""))
     start = first.strip()
     if format_of(file.name) == ".json":
-        by_line = start.startswith("{") and start.endswith("}")
+        by_line = start.startswith("{") and start.endswith("}") and len(first) <= MAX_RECORD
     else:
         by_line = start != "{" and not re.match(r"\[\s*(\{|$)", start)
     read = _lines if by_line else _document
@@ -80,11 +73,16 @@ def _invalid(error: ValueError) -> str:
     return f"it is not valid JSON ({error})"
 
 
+def _is_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
 def _objects(place: str, value: Any) -> Records:
-    items = value if isinstance(value, list) and value and isinstance(value[0], dict) else [value]
-    if isinstance(value, dict) and not any(isinstance(v, str) and len(v) > 200 for v in value.values()):
-        lists = (value.get(key) for key in WRAPPERS)
-        items = next((v for v in lists if isinstance(v, list) and v and isinstance(v[0], dict)), items)
+    items = value if _is_records(value) else [value]
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            if _is_records(inner) and re.fullmatch(_WRAPPER_KEY, key):
+                items = items if any(re.fullmatch(_RECORD_KEY, other) for other in value) else inner
     for number, item in enumerate(items, 1):
         where = place if len(items) == 1 else f"{place}, item {number}"
         yield (where, item) if isinstance(item, dict) else Problem(where, "it is not a JSON object")

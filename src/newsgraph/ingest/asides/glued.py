@@ -35,7 +35,7 @@ def find_glued(text: str) -> list[Glued]:
         card = None
         for again in _NAME_AGAIN.finditer(text, earliest, link.start()):
             # A given name comes again too; the card follows the last word of the name.
-            if card and (again.start() > card.end() or text[card.end(2)] != " "):
+            if card and (again.start() > card.end() + len("van ") or text[card.end(2)] != " "):
                 break
             card = again
         if card:
