@@ -29,6 +29,8 @@ _LEADING = re.compile(rf"(?:[\W_]+|{_LINK}(?:\s|$)|s\s)*+")
 _POSSESSIVE_OR_LINK = re.compile(rf"(?:\s?['’´`][sS]|\s{_LINK})$")
 _WHOLE_ENDING = re.compile(r"(?:[^\W_]|[\u0300-\u036f]|\b(?:[A-Z]|[JS]n?r|Inc|Corp|Co|Ltd|Bros)\.)$")
 _SHORTENED_PLACE = re.compile(r"\b[A-Z][a-z]{1,4}\.$")
+_AGE = re.compile(r"\W\d+$")
+_ONLY_INITIALS = re.compile(r"(?:\w\. ?)+\w?")
 _CAMEL = re.compile(r"[^\W\dA-Z_][^\W\da-z_]")
 # Standing alone, these point back at some body or place; as names they would join every such one.
 _GENERIC = re.compile(
@@ -76,6 +78,9 @@ def _names_within(surface: str, kind: str) -> tuple[tuple[int, int], ...]:
         start, end = _trim(surface, start, end, kind)
         if kind == "PERSON":
             start += _title_length(surface[start:end])
+            end = _trim(surface, start, start + len(_AGE.sub("", surface[start:end])), kind)[1]
+            if _ONLY_INITIALS.fullmatch(surface, start, end):
+                continue
         elif _GENERIC.fullmatch(surface, start, end):
             continue
         if any(map(str.isalpha, surface[start:end])):
