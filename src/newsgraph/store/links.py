@@ -2,12 +2,119 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple
+
 import polars as pl
 
 from newsgraph.store.connection import Store
+from newsgraph.store.queries import AMONG, UNBUILT, integers, listed, texts
+
+if TYPE_CHECKING:
+    from newsgraph.store.results import Build
+
+BY_VERDICT = '{"verdict": true}'
+"""The evidence of a link that a person decided."""
+
+
+class Authority(NamedTuple):
+    name: str
+    setup: str
+    build: int
+    revision: int
 
 
 def authority_ids(store: Store) -> pl.DataFrame:
     """``entity`` and ``authority_id`` for accepted links. Of several tables, the one linked last wins."""
-    schema = {"entity": pl.Int64, "authority_id": pl.String}
-    return store.frame("SELECT entity, authority_id FROM authority_ids", schema)
+    return store.frame(
+        "SELECT entity, authority_id FROM authority_ids", integers("entity") | texts("authority_id")
+    )
+
+
+def authorities(store: Store) -> list[Authority]:
+    """The linked tables, the latest last."""
+    sql = "SELECT name, setup, build, revision FROM authorities ORDER BY position"
+    return [Authority(*row) for row in store.db.execute(sql)]
+
+
+def rows(store: Store, name: str) -> bytes:
+    return bytes(store.value("SELECT rows FROM authorities WHERE name = ?", [name]))
+
+
+def save_authority(store: Store, name: str, rows: bytes) -> None:
+    with store.write() as db:
+        forget(store, name)
+        position = "(SELECT coalesce(max(position), 0) + 1 FROM authorities)"
+        db.execute(f"INSERT INTO authorities VALUES (?, {position}, '', 0, 0, ?)", (name, rows))
+
+
+def forget(store: Store, name: str) -> None:
+    with store.write() as db:
+        db.execute("DELETE FROM links WHERE authority = ?", (name,))
+        db.execute("DELETE FROM authorities WHERE name = ?", (name,))
+
+
+def save_links(
+    store: Store, name: str, setup: str, build: Build, found: pl.DataFrame, only: Collection[int] | None
+) -> None:
+    """Replace the links of the given entities, or of all, with those worked out for a build.
+
+    Should a later build have come meanwhile, the next refresh takes up from this one.
+    """
+    with store.write() as db:
+        sql = "UPDATE authorities SET setup = ?, build = ?, revision = ? WHERE name = ?"
+        if not db.execute(sql, (setup, build.number, build.revision, name)).rowcount:
+            return
+        where, parameters = ("1", []) if only is None else (f"entity {AMONG}", [listed(only)])
+        db.execute(f"DELETE FROM links WHERE authority = ? AND {where}", [name, *parameters])
+        db.executemany(
+            "INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?, ?, ?)",
+            ((entity, name, *rest) for entity, *rest in found.iter_rows()),
+        )
+        db.execute("DELETE FROM links WHERE NOT EXISTS (SELECT 1 FROM entities WHERE key = entity)")
+
+
+def links(store: Store, name: str | None = None) -> pl.DataFrame:
+    """The best row of one table or of each for every entity that has one, the most written about first."""
+    schema = integers("entity") | texts("entity_id", "name", "authority", "authority_id")
+    sql = """
+        SELECT entity, id, name, authority, authority_id, probability, outcome, evidence
+        FROM links JOIN entities ON key = entity WHERE authority = coalesce(?, authority)
+        ORDER BY articles DESC, id, authority"""
+    return store.frame(sql, schema | {"probability": pl.Float64} | texts("outcome", "evidence"), [name])
+
+
+def last_full_build(store: Store) -> int:
+    return int(store.value("SELECT coalesce(max(number), 0) FROM builds WHERE full"))
+
+
+def touched(store: Store, name: str, revision: int) -> list[int]:
+    """The entities in the articles read since a revision, and those linked by a verdict that may be undone."""
+    sql = """
+        SELECT entity FROM appearances WHERE article IN (SELECT article FROM readings WHERE revision > ?)
+        UNION SELECT entity FROM links WHERE authority = ? AND evidence = ?"""
+    return [row[0] for row in store.db.execute(sql, (revision, name, BY_VERDICT))]
+
+
+def aliases(store: Store, types: Collection[str], only: Collection[int] | None) -> pl.DataFrame:
+    """``entity, type, alias, articles`` for the entities of some types, or for the given ones of them."""
+    where, parameters = ("1", []) if only is None else (f"entity {AMONG}", [listed(only)])
+    sql = f"""
+        SELECT entity, type, aliases.name, aliases.articles FROM aliases JOIN entities ON key = entity
+        WHERE type {AMONG} AND {where}"""
+    schema = integers("entity") | texts("type", "alias") | integers("articles")
+    return store.frame(sql, schema, [listed(types), *parameters])
+
+
+def appearances(store: Store, entities: Collection[int]) -> pl.DataFrame:
+    """``entity, article, id, counted``: the articles that name each entity."""
+    sql = f"""
+        SELECT entity, article, id, max(counted) FROM appearances JOIN articles ON key = article
+        WHERE entity {AMONG} AND article NOT IN {UNBUILT} GROUP BY entity, article"""
+    return store.frame(
+        sql, integers("entity", "article") | texts("id") | integers("counted"), [listed(entities)]
+    )
+
+
+def any_authority(store: Store) -> bool:
+    return bool(store.value("SELECT 1 FROM authorities"))

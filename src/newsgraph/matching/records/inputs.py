@@ -69,13 +69,13 @@ def load_table(source: TableSource, id: str | None, unnamed: str = "the table") 
     return Table(name, ids, frame.drop(column))
 
 
-def read_answers(source: TableSource) -> pl.DataFrame:
-    """``left_id, right_id, same`` for the answered rows of a sheet. With no ``same`` column, all are matches."""
+def read_answers(source: TableSource, keys: tuple[str, str] = ("left_id", "right_id")) -> pl.DataFrame:
+    """``left_id, right_id, same`` for a sheet's answered rows. With no ``same`` column, all are matches."""
     sheet = read_table(source)
-    left, right = find_column(sheet, "left_id", "id_a"), find_column(sheet, "right_id", "id_b")
+    left, right = (find_column(sheet, key) for key in keys)
     if left is None or right is None:
         raise NewsgraphError(
-            f"Labels need the columns left_id and right_id, not: {', '.join(sheet.columns)}."
+            f"Labels need the columns {' and '.join(keys)}, not: {', '.join(sheet.columns)}."
         )
     answer = find_column(sheet, "same", "answer", "label", "match", "is_match")
     same = parse_answers(sheet[answer]) if answer else pl.lit(True)

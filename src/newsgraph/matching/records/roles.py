@@ -27,6 +27,8 @@ _HEADERS = {word: cast(Role, role) for role, words in _LEXICON["headers"].items(
 WORDS: dict[str, list[str]] = {kind: words.split() for kind, words in _LEXICON["words"].items()}
 SPELLINGS: dict[str, str] = _LEXICON["spellings"]
 
+REGIONS = dict(entry.strip().split(" ", 1) for entry in _LEXICON["regions"]["codes"].split(","))
+
 _SAMPLE = 300
 _EMAIL = r"^[^@\s]+@[^@\s]+\.\w+$"
 _DATE = (

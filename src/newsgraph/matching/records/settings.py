@@ -35,7 +35,7 @@ class LinkageSettings(msgspec.Struct, frozen=True, kw_only=True):
     roles: dict[str, str] = {}
     columns: dict[str, str] = {}
     """Columns of the left table, each with its counterpart in the right."""
-    high: Probability = 0.6
+    high: Probability = 0.5
     low: Probability = 0.1
     scorer: Literal["unsupervised", "naive-bayes", "logistic", "svm", "surrogate", "rules"] = "unsupervised"
     surrogate: str | None = None

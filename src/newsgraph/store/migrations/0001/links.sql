@@ -2,7 +2,9 @@
 CREATE TABLE authorities (
     name TEXT PRIMARY KEY,
     position INTEGER NOT NULL,      -- the table linked last has the highest, and its ids are the ones exported
-    settings TEXT NOT NULL,         -- JSON
+    setup TEXT NOT NULL,            -- JSON: the settings, and the model that was learned
+    build INTEGER NOT NULL,         -- the last build that the links cover
+    revision INTEGER NOT NULL,      -- and its last reading
     rows BLOB NOT NULL              -- Parquet
 );
 

@@ -1,0 +1,153 @@
+"""What the articles say right beside an entity's name, and how that sits with a row's facts."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import polars as pl
+
+from newsgraph.matching.records.authority import phrases
+from newsgraph.matching.records.authority.directory import Directory
+from newsgraph.model import TYPES
+from newsgraph.store import Store, links, queries, readings
+
+ARTICLES = 6
+"""How many of an entity's articles are read."""
+STATES = ("unknown", "beside the name", "in the article", "not mentioned", "another beside the name")
+UNKNOWN, BESIDE, IN_ARTICLE, ABSENT, ANOTHER = range(len(STATES))
+
+_BEFORE, _AFTER, _AROUND = 45, 75, 160
+_BATCH = 2000
+_AGE = re.compile(r"^, (\d\d),|(\d\d)-year-old(?: \w+){0,2} $|^, an? (\d\d)-year-old")
+_YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d\b")
+_WORD = re.compile(r"[^\W\d_]+|\d+|[(),“”\"]")
+
+
+class Passage(NamedTuple):
+    before: str
+    after: str
+
+    def tokens(self) -> list[str]:
+        """Its words, those next to the name marked by their place, as "Rep." before it says the most."""
+        before, after = _WORD.findall(self.before.lower())[1:], _WORD.findall(self.after.lower())[:-1]
+        near = [f"<{word}" for word in before[-3:]] + [f">{word}" for word in after[:4]]
+        return [*before, *after, *near, f"<<{before[-1:]}", f">>{after[:2]}"]
+
+
+@dataclass
+class Sighting:
+    """All that was read about one entity."""
+
+    passages: list[Passage] = field(default_factory=list)
+    beside: set[str] = field(default_factory=set)
+    """The keys of the table's values that stand beside the name."""
+    elsewhere: set[str] = field(default_factory=set)
+    """The keys of the organisations and places in the same articles."""
+    types_beside: set[str] = field(default_factory=set)
+    published: list[int] = field(default_factory=list)
+    born: list[int] = field(default_factory=list)
+    """The years of birth that ages such as "Smith, 54," imply."""
+    years: list[int] = field(default_factory=list)
+
+    def states(self, directory: Directory, row: int) -> list[int]:
+        """One of :data:`STATES` for each column of facts, and last for the year of birth.
+
+        Silence means more in many articles than in one, so there the states are numbered on from the last.
+        """
+        states = [self._fact(directory, column, row) for column in directory.facts]
+        many = len(STATES) * (len(self.passages) > 2)
+        return [state + many for state in (*states, self._birth(directory.born[row]))]
+
+    def _fact(self, directory: Directory, column: str, row: int) -> int:
+        if not (keys := directory.fact(column, row)):
+            return UNKNOWN
+        if keys[0] in self.beside:
+            return BESIDE
+        kind = {"organisation": "ORG", "place": "PLACE"}.get(directory.roles[column])
+        if not self.beside.isdisjoint(keys):
+            return IN_ARTICLE
+        if not self.beside.isdisjoint(directory.vocabulary[column]):
+            return ANOTHER
+        return IN_ARTICLE if keys[0] in self.elsewhere else ANOTHER if kind in self.types_beside else ABSENT
+
+    def _birth(self, born: int) -> int:
+        if not born:
+            return UNKNOWN
+        if self.born:
+            return BESIDE if any(abs(year - born) <= 2 for year in self.born) else ANOTHER
+        if not self.published:
+            return UNKNOWN
+        if max(self.published) < born:
+            return ANOTHER
+        if min(self.published) - born < 100:
+            return UNKNOWN
+        # The long dead are named in passages about their own time.
+        return IN_ARTICLE if any(born + 15 <= year <= born + 85 for year in self.years) else ABSENT
+
+
+def read_sightings(store: Store, entities: Collection[int], directory: Directory) -> dict[int, Sighting]:
+    """Read the first mention in a few articles of each entity, chosen whatever their order of arrival."""
+    chosen = (
+        links.appearances(store, entities)
+        .sort("counted", pl.col("id").hash(0), descending=True)
+        .group_by("entity", maintain_order=True)
+        .head(ARTICLES)
+    )
+    sightings = {entity: Sighting() for entity in entities}
+    sought = directory.sought
+    articles = chosen["article"].unique().sort()
+    for start in range(0, len(articles), _BATCH):
+        keys = articles[start : start + _BATCH]
+        texts = {
+            row[0]: row[1:]
+            for row in queries.articles(store, keys, with_text=True)
+            .select("key", "title", "text", "published")
+            .iter_rows()
+        }
+        mentions = queries.resolved_mentions(store, keys.to_list())
+        bodies = mentions.filter(pl.col("type") != TYPES.index("PERSON"))
+        known = readings.load_names(store, bodies["name"].unique())
+        known = known.with_columns(
+            key=pl.Series([phrases.key(text) for text in known["text"]], dtype=pl.String)
+        )
+        named = defaultdict(
+            set,
+            bodies.join(known.filter(pl.col("key").is_in(list(sought))), on="name")
+            .group_by("article")
+            .agg("key")
+            .iter_rows(),
+        )
+        first = (
+            mentions.join(chosen, on=["entity", "article"], how="semi")
+            .sort("aside", -pl.col("field").cast(pl.Int8), "start")
+            .unique(["entity", "article"], keep="first")
+            .select("entity", "article", "field", pl.col("start", "end").cast(pl.Int64))
+        )
+        gap = pl.col("start_right").cast(pl.Int64) - pl.col("end")
+        following = first.join(
+            bodies.select("article", "field", "start", "type"), on=["article", "field"]
+        ).filter(gap.is_between(0, 25))
+        for entity, kind in following.select("entity", "type").iter_rows():
+            sightings[entity].types_beside.add(TYPES[kind])
+        for entity, article, part, begin, end in first.sort("article", "entity").iter_rows():
+            text = texts[article][part] or ""
+            passage = Passage(text[max(begin - _AROUND, 0) : begin], text[end : end + _AROUND])
+            _note(sightings[entity], passage, texts[article][2], sought)
+            sightings[entity].elsewhere.update(named[article])
+    return sightings
+
+
+def _note(sighting: Sighting, passage: Passage, published: str | None, sought: set[str]) -> None:
+    sighting.passages.append(passage)
+    before, after = passage.before[-_BEFORE:].rpartition("\n")[2], passage.after[:_AFTER].partition("\n")[0]
+    if sought:
+        sighting.beside.update(sought.intersection(phrases.in_text(f"{before} - {after}")))
+    sighting.years += map(int, _YEAR.findall(f"{passage.before} {passage.after}"))
+    if published:
+        sighting.published.append(year := int(published[:4]))
+        if age := _AGE.search(before) or _AGE.match(after):
+            sighting.born.append(year - int(age[age.lastindex or 0]))
