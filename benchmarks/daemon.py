@@ -71,8 +71,9 @@ def throughput(options, folder):
         took, cpu = time.monotonic() - began, children_cpu() - cpu
         peer, peer_cpu = plain_script(urls[:sample])
     count = stored(store)
-    from_pages = query(store, "SELECT count(*) FROM origins WHERE origin = 'page'")[0][0]
-    print(f"newsgraph: {count:,} articles ({from_pages:,} from pages) from {feeds:,} feeds in {took:.1f} s")
+    print(
+        f"newsgraph: {count:,} articles ({from_pages(store):,} from pages) from {feeds:,} feeds in {took:.1f} s"
+    )
     print(f"  {count / took:.0f} articles/s, {cpu / count * 1000:.1f} ms of CPU each")
     print(f"plain script: {peer:.1f} articles/s, {peer_cpu * 1000:.0f} ms of CPU each")
     print(f"ratio: {count / took / peer:.1f}")
@@ -111,6 +112,7 @@ def memory(options, folder):
                 whole[tenth] = max(whole[tenth], sum(sizes.values()))
                 main[tenth] = max(main[tenth], sizes[process.pid])
                 time.sleep(0.25)
+    assert from_pages(store) == total
     events = [json.loads(line) for line in log_of(store).splitlines()]
     updates = [event["seconds"] for event in events if event["event"] == "update_done"]
     print(f"MB in each tenth of {total:,} articles, all processes: {whole}\n  the main one alone: {main}")
@@ -131,6 +133,7 @@ def kills(options, folder):
         calm, store = subscribed(folder / "calm.db", urls), subscribed(Path(disk) / "killed.db", urls)
         with daemon(calm, "--once") as process:
             finish(process)
+        assert from_pages(calm) == total
         (folder / "often.toml").write_text("[daemon]\nupdate_interval = 0.5\n")
         progress = []
         for number in range(count):
@@ -152,8 +155,9 @@ def kills(options, folder):
         with daemon(store, "--once") as process:
             finish(process)
         sql = (
-            "SELECT id, url, source, published, title, story, text, mentions FROM articles "
-            "JOIN texts ON texts.article = key JOIN readings ON readings.article = key"
+            "SELECT id, url, source, published, title, story, origin, reason, text, mentions FROM articles "
+            "JOIN texts ON texts.article = key JOIN readings ON readings.article = key "
+            "JOIN origins ON origins.article = key"
         )
         wanted, got = Counter(query(calm, sql)), Counter(query(store, sql))
         ((integrity,),) = query(store, "PRAGMA integrity_check")
@@ -162,6 +166,8 @@ def kills(options, folder):
     )
     print(f"undisturbed {wanted.total():,}, disturbed {got.total():,}; integrity {integrity}")
     print(f"lost {(wanted - got).total()}, doubled or changed {(got - wanted).total()}")
+    for row in sorted((wanted - got) + (got - wanted), key=str)[:6]:
+        print("undisturbed:" if row in wanted else "disturbed:", row)
     return wanted == got and got.total() == total and integrity == "ok" and stalled_at < total
 
 
@@ -221,6 +227,10 @@ def query(store, sql):
 
 def stored(store):
     return query(store, "SELECT coalesce(sum(articles), 0) FROM tallies")[0][0]
+
+
+def from_pages(store):
+    return query(store, "SELECT count(*) FROM origins WHERE origin = 'page'")[0][0]
 
 
 def children_cpu():

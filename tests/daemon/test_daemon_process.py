@@ -19,6 +19,8 @@ from support.site import PEOPLE, rss, story
 
 import newsgraph
 from newsgraph.ingest.daemon import collecting, workers
+from newsgraph.ingest.daemon.loop import _beat
+from newsgraph.store import feeds
 
 QUICK = ("--host-delay", "0", "--workers", "1")
 
@@ -155,9 +157,6 @@ def test_a_backup_overwrites_nothing_unasked(news, tmp_path):
 
 
 def test_a_stopped_daemon_shows_as_a_gap_not_as_silence(news, site):
-    from newsgraph.ingest.daemon.loop import _beat
-    from newsgraph.store import feeds
-
     news.add_feeds(site.root, check=False)
     feeds.beat(news._store, time.time() - 86400)
     assert news.coverage_gaps().select("feed", "until").rows() == [(None, None)]

@@ -56,6 +56,10 @@ def test_news_about_cookies_is_no_consent_page():
     assert extract(page(TITLE, text).encode()).wall is None
 
 
+def test_a_page_may_leave_out_its_head_and_body_tags():
+    assert extract(f"<title>{TITLE}</title><article>{''.join(PARAGRAPHS)}</article>".encode()).text == TEXT
+
+
 def test_the_declared_character_set_is_used():
     html = "<p>Москва встретила гостей.</p>".encode("cp1251")
     assert extract(html, None, "text/html; charset=windows-1251").text == "Москва встретила гостей."

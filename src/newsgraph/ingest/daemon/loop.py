@@ -180,6 +180,7 @@ class _Daemon:
         for server, until in (await self.services.db.call(feeds.pauses)).items():
             self.services.client.hosts[server].paused_until = until
         await self._keep_house()
+        await self._expire_texts()
         self._start("upkeep", 0, self._keep_house_regularly())
 
     async def _rest(self) -> None:
@@ -222,13 +223,14 @@ class _Daemon:
 
     async def _keep_house_regularly(self) -> None:
         while True:
-            days = self.services.settings.keep_text_days
-            while days and await self.services.db.call(
-                items.expire_texts, time.time() - days * DAY, _EXPIRED_AT_ONCE
-            ):
-                pass
             await asyncio.sleep(_UPKEEP_EVERY)
             await self._keep_house()
+            await self._expire_texts()
+
+    async def _expire_texts(self) -> None:
+        if days := self.services.settings.keep_text_days:
+            while await self.services.db.call(items.expire_texts, time.time() - days * DAY, _EXPIRED_AT_ONCE):
+                pass
 
     async def _keep_house(self) -> None:
         client, now = self.services.client, time.time()

@@ -19,6 +19,7 @@ BATCH = 16
 DEADLINE = 30.0
 """Seconds for a batch that normally takes a tenth of one."""
 ATTEMPTS_ALONE = 2
+_START_ATTEMPTS = 10
 JOBS_PER_LIFE = 200_000
 """A worker is then replaced, so that a slow leak in any library stays small."""
 
@@ -123,10 +124,15 @@ class Workers:
             process.stop()
 
     async def _start(self, process: Process) -> None:
+        failures = 0
         while not process.is_started:
             try:
                 await process.run(self._prepare)
             except WorkerLostError as error:
+                if (failures := failures + 1) == _START_ATTEMPTS:
+                    raise NewsgraphError(
+                        f"No worker will start, perhaps for lack of memory: {error}."
+                    ) from None
                 log(logging.ERROR, "worker_failed_to_start", problem=str(error))
                 await asyncio.sleep(1)
 

@@ -11,7 +11,7 @@ from lxml import etree
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
 _UNSEEN = (
-    "head script style noscript template svg iframe object video audio canvas select textarea button "
+    "title script style noscript template svg iframe object video audio canvas select textarea button "
     "label math map rt"
 )
 _INLINE = re.compile(
