@@ -66,10 +66,13 @@ def shared_units(
     sql = f"""
         SELECT count(*) FROM (
             SELECT DISTINCT {", ".join(unit)}
-            FROM (SELECT article FROM appearances WHERE entity = ? AND counted = 1 ORDER BY article DESC LIMIT ?)
-                AS latest
+            FROM (
+                SELECT article FROM appearances WHERE entity = ? AND counted = 1 ORDER BY article DESC LIMIT ?
+            ) AS latest
             CROSS JOIN articles ON key = latest.article
-            WHERE EXISTS (SELECT 1 FROM appearances WHERE entity = ? AND counted = 1 AND article = latest.article)
+            WHERE EXISTS (
+                SELECT 1 FROM appearances WHERE entity = ? AND counted = 1 AND article = latest.article
+            )
         )"""
     return pl.Series(
         [store.value(sql, (first, limit or -1, second)) for first, second in pairs], dtype=pl.Int64

@@ -97,7 +97,7 @@ def carve(corpus: Corpus, senses: Numbers, verdicts: Sequence[Verdict]) -> Numbe
                 (pl.col("type") == TYPES.index(kind))
                 & pl.col("folded").is_in([names.name_key(name, kind) for name in verdict.subject["names"]])
                 & pl.col("article").is_in(
-                    corpus.articles["id"].is_in(verdict.subject["articles"]).arg_true().implode()
+                    corpus.articles["id"].is_in(verdict.subject["b"]["articles"]).arg_true().implode()
                 )
             )
             senses[taken.to_series().to_numpy()] = -verdict.number

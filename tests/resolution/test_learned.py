@@ -1,0 +1,164 @@
+import random
+
+import pytest
+from support.sample import built_sample
+from support.stories import about, background, edges, entities_of, load, same, stories, story
+
+import newsgraph
+from newsgraph.demo import sample_articles
+
+
+def test_the_sample_is_resolved_as_its_cast_says():
+    with newsgraph.open(built_sample(), readonly=True) as news:
+        score = news.eval_entities(sample_articles()).b_cubed
+    assert score.precision > 0.999 and score.recall > 0.97
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("Mahmoud Abbas", "Mahmud Abbas"),
+        ("Muammar Gaddafi", "Moammar Gadhafi"),
+        ("Robert Menendez", "Bob Menendez"),
+        ("Shinzo Abe", "Abe Shinzo"),
+        ("José Zapatero", "JOSE ZAPATERO"),
+        ("Kirstjen Nielsen", "Kirstjen M. Nielsen"),
+    ],
+)
+def test_variants_in_one_context_merge(news, a, b):
+    load(news, about(a, 5), about(b, 1))
+    assert same(news, a, b)
+    assert news.entities()["name"].to_list() == [a]
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("Tim Johnson", "Jim Johnson"),
+        ("Warren Taylor", "Karen Taylor"),
+        ("George W. Bush", "George H. W. Bush"),
+        ("Walter Pemberlake Jr.", "Walter Pemberlake Sr."),
+    ],
+)
+def test_no_context_outvotes_a_conflict(news, a, b):
+    load(news, about(a, 6), about(b, 6), stories("both", 6, f"On ~ days [{a}] met ~ [{b}]."), threshold=0.01)
+    assert not same(news, a, b)
+
+
+def test_a_shared_name_goes_to_father_or_son_and_never_joins_them(news):
+    father, son = about("George H. W. Bush", 6, "war"), about("George W. Bush", 6, "senate")
+    load(news, father, son, about("George Bush", 3, "war", "f"), about("George Bush", 3, "senate", "s"))
+    found = entities_of(news, "George Bush")
+    assert {found["f0"], found["f2"]} == set(entities_of(news, "George H. W. Bush").values())
+    assert {found["s0"], found["s2"]} == set(entities_of(news, "George W. Bush").values())
+    assert found["f0"] != found["s0"]
+
+
+def test_a_common_name_is_split_by_context_and_a_rare_one_is_not(news):
+    topics = ("football", "science")
+    load(
+        news,
+        *(
+            about(name, 4, topic, name + topic)
+            for name in ("John Smith", "Zbigniew Okonjo")
+            for topic in topics
+        ),
+    )
+    smiths = entities_of(news, "John Smith")
+    assert [len({smiths[f"John Smith{topic}{n}"] for n in range(4)}) for topic in topics] == [1, 1]
+    assert len(set(smiths.values())) == 2
+    assert len(set(entities_of(news, "Zbigniew Okonjo").values())) == 1
+
+
+def test_a_bare_surname_goes_to_the_person_of_its_moment_or_to_nobody(news):
+    bill, hillary = (
+        about("Bill Clinton", 30, "war", published="1996-05-01"),
+        about("Hillary Clinton", 30, published="2016-05-01"),
+    )
+    bare = [
+        *about("Clinton", 1, "war", "then", published="1996-05-02"),
+        *about("Clinton", 1, "senate", "now", published="2016-05-02"),
+        *about("Clinton", 1, "football", "unrelated", published="2006-05-02"),
+    ]
+    load(news, bill, hillary, bare)
+    found = entities_of(news, "Clinton")
+    assert found["then0"] == entities_of(news, "Bill Clinton")["Bill Clinton0"]
+    assert found["now0"] == entities_of(news, "Hillary Clinton")["Hillary Clinton0"]
+    assert found["unrelated0"] is None
+
+
+def test_a_mononym_is_somebody_and_a_common_word_is_not(news):
+    load(news, about("Ronaldinho", 3, "football"), about("Smith", 3), about("John", 3))
+    assert news.entities()["name"].to_list() == ["Ronaldinho"]
+
+
+def test_a_town_tagged_once_as_a_person_is_no_person(news):
+    load(news, stories("town", 4, "It ~ rained in <Santa Teresa> on ~ Monday."), about("Santa Teresa", 1))
+    assert news.entities().is_empty()
+    news.build(types="all")
+    assert news.entities().select("type", "articles").rows() == [("PLACE", 5)]
+
+
+def test_organisations_and_places_have_their_own_rules(news):
+    named = ["{Bank of America}", "{Bank of America Corp.}", "{Bank of England}", "<U.S.>", "<United States>"]
+    load(
+        news, *(stories(name, 4, f"On the ~ matter {name} has ~ views.") for name in named), types="org,place"
+    )
+    assert same(news, "Bank of America", "Bank of America Corp.") and same(news, "U.S.", "United States")
+    assert not same(news, "Bank of America", "Bank of England")
+
+
+def test_a_line_that_an_outlet_repeats_makes_no_edge(news):
+    promotion = "\n\nEvery weekday morning our hosts [Ann Quillon] and [Bo Tarrant] bring you the stories that matter most.\n\n"
+    load(
+        news,
+        stories("a", 8, "The ~ plan of [Cy Ormrod] pleased the ~ aide [Di Vexley]." + promotion),
+        background(),
+    )
+    assert edges(news) == {frozenset(["Cy Ormrod", "Di Vexley"]): 8}
+
+
+def test_reprints_count_once_unless_articles_are_counted(news):
+    wire = story(
+        "wire", "The ~ plan of [Cy Ormrod] pleased the ~ aide [Di Vexley]. " + "There was more ~ talk. " * 8
+    )
+    load(news, [wire | {"id": f"copy{n}", "source": f"Outlet {n}"} for n in range(6)], background())
+    assert edges(news) == {}
+    news.build(count="articles")
+    assert list(edges(news).values()) == [6]
+
+
+def test_a_list_of_names_does_not_flood_the_graph(news):
+    chance = random.Random(0)
+    people = [
+        " ".join("".join(chance.choices("bcdfgklmnprstvaeiou", k=8)).title() for _ in "ab")
+        for _ in range(2_000)
+    ]
+    lists = [
+        story(f"list{n}", " and the ".join(f"[{name}]" for name in chance.sample(people, 2_000)))
+        for n in range(6)
+    ]
+    built = load(news, lists, background())
+    assert built.statistics["entities"] > 1_900 and built.statistics["pairs"] == 0
+
+
+@pytest.mark.parametrize("method", ["learned", "paper"])
+def test_the_order_of_arrival_changes_nothing(tmp_path, method):
+    results = []
+    for seed in (1, 2):
+        articles = random.Random(seed).sample(sample_articles()[:300], 300)
+        with newsgraph.open(tmp_path / f"{seed}.db") as news:
+            built = load(news, articles, method=method, types="all")
+            results.append(
+                [
+                    built.fingerprint,
+                    *(f.rows() for f in (news.entities(), news.edges(), news.mentions(), news.matches())),
+                ]
+            )
+    assert results[0] == results[1] and all(results[0])
+
+
+@pytest.mark.parametrize("method", ["learned", "paper"])
+def test_an_empty_store_and_one_without_names_build(news, method):
+    assert news.build(method).statistics["entities"] == 0
+    assert load(news, background(3), method=method).statistics["articles"] == 3

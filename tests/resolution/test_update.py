@@ -1,0 +1,90 @@
+import pytest
+from support.stories import about, background, edges, entities_of, load, same, stories, story
+
+from newsgraph.demo import sample_articles
+from newsgraph.matching.news import build
+
+PAIR = "The ~ plan of [Cy Ormrod] pleased the ~ aide [Di Vexley]."
+BOTH = frozenset(["Cy Ormrod", "Di Vexley"])
+
+
+@pytest.fixture(autouse=True)
+def every_store_is_large(monkeypatch):
+    monkeypatch.setattr(build, "SMALL", 0)
+
+
+def add(news, articles):
+    news.import_articles(articles, use_mentions=True, workers=1)
+    updated = news.update()
+    assert not updated.full
+    return updated
+
+
+@pytest.mark.parametrize("count", ["stories", "articles", "outlets"])
+def test_updates_count_as_a_full_build_does(news, count):
+    articles = sample_articles()
+    load(news, articles[:-60], count=count)
+    for start in (-60, -40, -20):
+        updated = add(news, articles[start:][:20])
+    counted, sizes = edges(news), dict(news.entities().select("id", "articles").rows())
+    full = news.build(count=count)
+    assert updated.statistics["units"] == full.statistics["units"]
+    assert sizes == dict(news.entities().select("id", "articles").rows())
+    settled = edges(news)
+    assert all(counted[pair] == settled[pair] for pair in counted.keys() & settled.keys())
+    assert len(counted.keys() ^ settled.keys()) <= len(settled) // 20  # pairs at the edge of significance
+
+
+def test_a_pair_becomes_an_edge_when_it_reaches_the_floor(news):
+    load(news, stories("old", 4, PAIR), background())
+    assert edges(news) == {}
+    add(news, stories("new", 1, PAIR))
+    assert edges(news) == {BOTH: 5}
+
+
+def test_an_edit_takes_back_what_the_article_said(news):
+    load(news, stories("a", 5, PAIR), background())
+    add(news, [story("a0", "The ~ plan of [Cy Ormrod] pleased ~ nobody.")])
+    assert edges(news) == {}
+    assert dict(news.entities().select("name", "articles").rows()) == {"Cy Ormrod": 5, "Di Vexley": 4}
+
+
+def test_a_newcomer_keeps_its_id_and_a_variant_redirects_once_settled(news):
+    load(news, about("Mahmoud Abbas", 5), background())
+    add(news, about("Mahmud Abbas", 1) + about("Salam Fayyad", 2))
+    before = dict(news.entities().select("name", "id").rows())
+    news.build()
+    assert dict(news.entities().select("name", "id").rows()).items() < before.items()
+    assert same(news, "Mahmoud Abbas", "Mahmud Abbas")
+    assert news.people(before["Mahmud Abbas"])["id"].to_list() == [before["Mahmoud Abbas"]]
+
+
+def test_an_update_obeys_verdicts(news):
+    load(news, about("Bruce Jenner", 2), about("Caitlyn Jenner", 2), about("Getty Images", 2), background())
+    news.merge("Bruce Jenner", "Caitlyn Jenner")
+    news.ignore("Getty Images")
+    add(news, about("Bruce Jenner", 1, prefix="b") + about("Getty Images", 1, prefix="g"))
+    assert same(news, "Bruce Jenner", "Caitlyn Jenner")
+    assert set(entities_of(news, "Getty Images").values()) == {None}
+
+
+def test_articles_that_arrive_during_a_build_are_in_its_result(news, monkeypatch):
+    load(news, stories("old", 5, PAIR), background())
+    resolve = build.METHODS["learned"]
+
+    def interrupted(*arguments):
+        with type(news)(news.path) as other:
+            add(other, stories("new", 1, PAIR) + about("Salam Fayyad", 1))
+            issued.extend(other.people("Salam Fayyad")["id"])
+        return resolve(*arguments)
+
+    issued = []
+    monkeypatch.setitem(build.METHODS, "learned", interrupted)
+    news.build()
+    assert edges(news) == {BOTH: 6}
+    assert news.people("Salam Fayyad")["id"].to_list() == issued
+
+
+def test_nothing_new_is_no_work(news):
+    built = load(news, about("Cy Ormrod", 2))
+    assert news.update() == built

@@ -1,0 +1,160 @@
+import csv
+import math
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.sample import copy_sample
+from support.stories import about, background, entities_of, load, same, stories
+
+import newsgraph
+from newsgraph import NewsgraphError
+
+
+def ids(news):
+    return dict(news.entities().select("name", "id").rows())
+
+
+def test_a_merge_brings_both_sides_variants_and_its_undo_gives_the_id_back(news):
+    load(news, about("Bruce Jenner", 3), about("Bruce Jener", 1), about("Caitlyn Jenner", 5))
+    before = ids(news)
+    news.merge("Bruce Jenner", "Caitlyn Jenner", author="Kim", note="one person")
+    assert ids(news) == {"Caitlyn Jenner": before["Caitlyn Jenner"]}
+    assert news.people(before["Bruce Jenner"])["name"].to_list() == ["Caitlyn Jenner"]
+    news.undo()
+    assert ids(news) == before
+    (row,) = news.verdicts().rows(named=True)
+    assert (row["kind"], row["author"], row["note"]) == ("merge", "Kim", "one person") and row["retired"]
+
+
+def test_ids_last_as_earlier_articles_arrive_and_across_methods(news):
+    load(news, about("Mahmud Abbas", 2, prefix="m"))
+    (issued,) = ids(news).values()
+    load(news, about("Mahmoud Abbas", 9, prefix="a"))
+    assert ids(news) == {"Mahmoud Abbas": issued}
+    news.build(types="org")
+    news.build()
+    assert ids(news) == {"Mahmoud Abbas": issued}
+
+
+def test_a_split_reaches_inside_articles(news):
+    load(news, stories("a", 3, "The ~ adviser [Michael Flynn] left. Later ~ [Mike Flynn] wrote."))
+    assert same(news, "Michael Flynn", "Mike Flynn")
+    news.split("Mike Flynn")
+    assert not same(news, "Michael Flynn", "Mike Flynn")
+    assert news.entities()["articles"].to_list() == [3, 3]
+    news.undo()
+    assert same(news, "Michael Flynn", "Mike Flynn")
+
+
+def test_namesakes_are_split_by_article_and_can_be_merged_again(news):
+    load(news, about("Zbigniew Okonjo", 5, prefix="z"))
+    news.split("Zbigniew Okonjo", articles=["z1", "z3"])
+    found = entities_of(news, "Zbigniew Okonjo")
+    assert found["z1"] == found["z3"] != found["z0"] == found["z2"] == found["z4"]
+    with pytest.raises(NewsgraphError, match="could be several"):
+        news.rename("Zbigniew Okonjo", "Z")
+    news.rename(found["z1"], "Zbigniew Okonjo (painter)")
+    assert ids(news) == {"Zbigniew Okonjo": found["z0"], "Zbigniew Okonjo (painter)": found["z1"]}
+    news.merge(found["z0"], found["z1"])
+    assert len(news.entities()) == 1
+
+
+def test_a_bare_nickname_can_be_merged(news):
+    load(news, about("Benjamin Netanyahu", 3), about("Bibi", 1, "football"))
+    news.merge("Bibi", "Benjamin Netanyahu")
+    assert same(news, "Bibi", "Benjamin Netanyahu")
+    assert news.entities()["name"].to_list() == ["Benjamin Netanyahu"]
+
+
+NAMES = ["Mahmoud Abbas", "Mahmud Abbas", "Mahmood Abbas", "Salam Fayyad", "Saeb Erekat"]
+
+
+@settings(max_examples=8)
+@given(
+    st.lists(st.tuples(st.booleans(), st.permutations(NAMES)), min_size=2, max_size=4),
+    st.sampled_from(["learned", "paper"]),
+)
+def test_the_latest_verdict_is_always_obeyed_and_all_can_be_undone(tmp_path_factory, rulings, method):
+    with newsgraph.open(tmp_path_factory.mktemp("verdicts") / "news.db") as news:
+        load(news, *(about(name, 6 - rank) for rank, name in enumerate(NAMES)), method=method)
+        before = news.entities()["aliases"].to_list()
+        for merging, (a, b, *_) in rulings:
+            (news.merge if merging else news.split)(a, b)
+            assert same(news, a, b) == merging
+        for _ in rulings:
+            news.undo(rebuild=False)
+        news.build(method)
+        assert news.entities()["aliases"].to_list() == before
+
+
+def test_ignoring_drops_the_entity_and_its_edges(news):
+    load(news, stories("a", 6, "The ~ plan of [Cy Ormrod] pleased ~ [Getty Images]."), background())
+    assert len(news.edges()) == 1
+    news.ignore("getty images")
+    assert list(ids(news)) == ["Cy Ormrod"] and news.edges().is_empty()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["merge", "Tim Halvorsbi", "Jim Halvorsby"], "The nearest: 'Tim Halvorsby'"),
+        (["merge", "Tim Halvorsby", "tim halvorsby"], "nothing to merge"),
+        (["split", "Jim Halvorsby"], "is one name"),
+        (["split", "Jim Halvorsby", "--article", "nowhere"], "'nowhere'"),
+        (["rename", "Jim Halvorsby", " "], "empty"),
+        (["undo"], "no verdict"),
+    ],
+)
+def test_a_verdict_that_makes_no_sense_is_refused(tmp_path, cli, arguments, cause):
+    copy_sample(tmp_path)
+    assert cause in cli(*arguments, status=1).stderr
+
+
+@pytest.fixture
+def doubtful(news):
+    groups = [
+        about("Steve Warren", 4),
+        about("Steven Warren", 3, "war"),
+        about("Dan Webb", 1),
+        about("Daniel Webb", 1, "war"),
+    ]
+    load(news, *groups)
+    return news
+
+
+def test_a_review_sheet_is_filled_in_and_applied(tmp_path, cli, doubtful):
+    cli("review", "-o", "sheet.csv")
+    with (tmp_path / "sheet.csv").open() as sheet:
+        rows = list(csv.DictReader(sheet))
+    assert [row["name_a"] for row in rows] == ["Steve Warren", "Dan Webb"]
+    assert all(row["name_b"] in row["snippet_b"] for row in rows)
+    assert "may hold answers" in cli("review", "-o", "sheet.csv", status=1).stderr
+
+    def fill(*answers):
+        with (tmp_path / "sheet.csv").open("w") as sheet:
+            writer = csv.DictWriter(sheet, list(rows[0]), delimiter=";")
+            writer.writeheader()
+            writer.writerows(row | {"same": answer} for row, answer in zip(rows, answers, strict=True))
+
+    fill("Yes", "perhaps")
+    assert "'perhaps'" in cli("review", "--apply", "sheet.csv", status=1).stderr
+    assert doubtful.verdicts().is_empty()
+    fill("Yes", "0")
+    cli("review", "--apply", "sheet.csv")
+    assert same(doubtful, "Steve Warren", "Steven Warren") and not same(doubtful, "Dan Webb", "Daniel Webb")
+    assert doubtful.review().is_empty()
+
+
+def test_a_review_in_the_terminal_keeps_the_answers_given(cli, doubtful):
+    assert "Recorded 1 verdicts" in cli("review", input="what\ny\n").stdout
+    assert same(doubtful, "Steve Warren", "Steven Warren")
+
+
+def test_verdicts_refit_the_model(doubtful):
+    before = doubtful.explain("Dan Webb", "Daniel Webb").steps[0].probability
+    doubtful.merge("Steve Warren", "Steven Warren", rebuild=False)
+    doubtful.build(refit=True)
+    (step,) = doubtful.explain("Dan Webb", "Daniel Webb").steps
+    assert step.probability != before
+    assert 1 / (1 + math.exp(-step.evidence["weight"].sum())) == pytest.approx(step.probability, abs=1e-3)
