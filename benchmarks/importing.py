@@ -6,33 +6,15 @@ python benchmarks/importing.py --data DIR
 import argparse
 import gzip
 import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
-
-class Cost(NamedTuple):
-    wall: float
-    cpu: float
-    megabytes: float
+from measuring import command, timed
 
 
 def run_import(store, path, workers):
-    """The cost of the real command, its start-up and its workers included."""
-    command = [sys.executable, "-m", "newsgraph", "import", path, "--store", store, "--workers", str(workers)]
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"The import of {path} failed.")
-    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak)
+    return command("import", path, "--store", store, "--workers", workers)
 
 
 def lines_of(paths):
@@ -62,10 +44,8 @@ def spacy_seconds_a_word(texts):
     others = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
     nlp = spacy.load("en_core_web_sm", exclude=others)
     nlp(texts[0])
-    started = time.process_time()
-    for _ in nlp.pipe(texts, batch_size=16):
-        pass
-    return (time.process_time() - started) / sum(len(text.split()) for text in texts)
+    seconds, _ = timed(lambda: sum(1 for _ in nlp.pipe(texts, batch_size=16)))
+    return seconds / sum(len(text.split()) for text in texts)
 
 
 def main():
@@ -95,11 +75,13 @@ def main():
     print(f"{count:,} articles, {words:,} words; the store takes {size / count / 1000:.1f} kB an article")
     print(f"spaCy sm, NER only   {peer:7.1f} s CPU  (scaled by words from {len(sample):,} of the articles)")
     for name, cost in (("import, one worker", one), ("import, two workers", two)):
-        print(f"{name:20} {cost.cpu:7.1f} s CPU  1/{peer / cost.cpu:.1f} of spaCy's; {cost.wall:.1f} s wall")
-    print(f"two workers are {one.wall / two.wall:.2f} times as fast as one")
+        print(
+            f"{name:20} {cost.cpu:7.1f} s CPU  1/{peer / cost.cpu:.1f} of spaCy's; {cost.seconds:.1f} s wall"
+        )
+    print(f"two workers are {one.seconds / two.seconds:.2f} times as fast as one")
     print(f"the same import again: {again.cpu:.1f} s CPU")
-    print(f"peak memory: {fewer.megabytes:.0f} MB for a quarter, {one.megabytes:.0f} MB for all")
-    print(f"one article of 1 MB on one line: {megabyte.cpu:.1f} s CPU, {megabyte.megabytes:.0f} MB")
+    print(f"peak memory: {fewer.gigabytes:.2f} GB for a quarter, {one.gigabytes:.2f} GB for all")
+    print(f"one article of 1 MB on one line: {megabyte.cpu:.1f} s CPU, {megabyte.gigabytes:.2f} GB")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import pytest
 from support.importing import prose
 
-from newsgraph.ingest.asides import find_asides
+from newsgraph.ingest.asides import find_asides, find_glued
 from newsgraph.ingest.language import is_english
 from newsgraph.ingest.reading import Article, read_articles
 from newsgraph.sentences import paragraph_starts, sentence_starts
@@ -77,6 +77,21 @@ def test_a_teaser_glued_to_a_name_is_cut_off_and_set_aside():
     )
     found = [(name, bool(m["aside"])) for name, m in mentions(text)]
     assert found == [("Maria Gonzalez", False), ("Maria Elena Gonzalez", True), ("David Cohen", True)]
+
+
+@pytest.mark.parametrize(
+    ("before", "card"),
+    [
+        ("Mayor Ben Doe and Mayor Ana Roe ", "Ana Maria RoeBudget passes MORE"),
+        ("Ana Roe ", "Ana Maria Roe Budget passes MORE"),
+        ("Ana de Roe ", "Ana de RoeMORE"),
+        ("Ana McRoe ", "Anabel (Ana) McRoe2024 budget passes MORE"),
+        ("Ana Rowe", "Ana RoweBudget passes MORE"),
+    ],
+)
+def test_a_glued_card_starts_after_the_whole_name(before, card):
+    (found,) = find_glued(f"{before}{card} said so. We need MORE of it.")
+    assert (found.start, found.end) == (len(before), len(before + card))
 
 
 def test_a_byline_does_not_capture_a_surname():

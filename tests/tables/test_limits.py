@@ -12,7 +12,7 @@ from newsgraph.tables.streams import MAX_RECORD
 @pytest.mark.parametrize("name", ["bomb.csv.gz", "bomb.jsonl.gz", "bomb.json.gz"])
 def test_a_compression_bomb_is_refused_long_before_its_end(tmp_path, name):
     (tmp_path / name).write_bytes(gzip.compress(b" " * 2**24) * 1000)
-    with pytest.raises(NewsgraphError, match="limit"):
+    with pytest.raises(NewsgraphError, match="600 times its size"):
         read_table(tmp_path / name)
 
 
@@ -29,6 +29,13 @@ def test_an_endless_record_is_refused(tmp_path, name, start, line):
     (tmp_path / name).write_text(start + line * (MAX_RECORD // 1000 + 200))
     with pytest.raises(NewsgraphError, match="longer than the limit"):
         read_table(tmp_path / name)
+
+
+def test_a_zip_bomb_is_refused_unopened(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.csv", b"\n" * 2**25)
+    with pytest.raises(NewsgraphError, match="600 times its size"):
+        read_table(tmp_path / "a.zip")
 
 
 @pytest.mark.parametrize("name", ["a.json", "a.jsonl"])

@@ -9,6 +9,7 @@ from numbers import Integral
 from typing import Any
 
 from newsgraph.errors import NewsgraphError
+from newsgraph.ingest.tagger.spans import LABEL_TYPES
 from newsgraph.model import FIELDS, Span
 from newsgraph.store.articles import Article
 from newsgraph.tables import find_column
@@ -28,12 +29,6 @@ USUAL_NAMES = {
     "mentions": "mentions entities spans",
 }
 """The column names understood for each field, the preferred first."""
-
-_TYPES = {
-    **dict.fromkeys(("PERSON", "PER"), "PERSON"),
-    **dict.fromkeys(("ORG", "ORGANISATION", "ORGANIZATION"), "ORG"),
-    **dict.fromkeys(("PLACE", "LOC", "LOCATION", "GPE"), "PLACE"),
-}
 
 
 class Columns:
@@ -139,7 +134,7 @@ def _mentions(value: Any, fields: tuple[str, str]) -> tuple[list[Span], list[Spa
         if not whole_numbers or ("type" not in mention and "label" not in mention):
             raise NewsgraphError(shape)
         label = mention.get("type") or mention.get("label")
-        if mention.get("named") is False or (type := _TYPES.get(str(label).upper())) is None:
+        if mention.get("named") is False or (type := LABEL_TYPES.get(str(label).upper())) is None:
             continue
         if field not in FIELDS:
             raise NewsgraphError(f"a mention's field is {str(field)[:30]!r}, not title or text")

@@ -99,13 +99,11 @@ def _read(article: Article, tagger: str | None) -> ReadArticle:
 
 def _tag(tagger: str | None, title: str, text: str, story: str, glued: Sequence[Glued]) -> list[list[Span]]:
     """Glued teasers are tagged apart, or a name would run on into the teaser's first word."""
-    pieces = [
-        piece for start, middle, end in glued for piece in ((start, middle), (middle, end - len("MORE")))
-    ]
-    documents = [(title, story), *([[text[start:end] for start, end in pieces]] if pieces else [])]
-    (in_title, in_text), *teasers = load_tagger(tagger).tag(documents)
-    for (offset, _), found in zip(pieces, teasers[0] if teasers else [], strict=True):
-        in_text += [Span(start + offset, end + offset, type) for start, end, type in found]
+    headlines = [text[card.headlines : card.end - len("MORE")] for card in glued]
+    (in_title, in_text), *teasers = load_tagger(tagger).tag([(title, story), *([headlines] if glued else [])])
+    for card, found in zip(glued, teasers[0] if glued else [], strict=True):
+        in_text.append(Span(card.start, card.headlines, "PERSON"))
+        in_text += [Span(start + card.headlines, end + card.headlines, type) for start, end, type in found]
     return [in_title, sorted(in_text) if glued else in_text]
 
 

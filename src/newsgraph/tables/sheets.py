@@ -12,7 +12,7 @@ import polars as pl
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.tables.columns import HEADER_ROWS, find_header, name_columns
-from newsgraph.tables.streams import MAX_EXPANSION, MAX_RECORD, MAX_WHOLE, File
+from newsgraph.tables.streams import MAX_WHOLE, File, check_expansion
 
 MAX_CELLS = 50_000_000
 """The largest rectangle of a sheet, empty cells included: the reader allocates all of it."""
@@ -49,9 +49,10 @@ def _table(cells: pl.DataFrame) -> tuple[int, pl.DataFrame]:
 
 def _check_size(name: str, content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        limit = min(MAX_WHOLE, MAX_RECORD + MAX_EXPANSION * len(content))
-        if sum(member.file_size for member in archive.infolist()) > limit:
-            raise NewsgraphError(f"{name}: it unpacks to more than its limit of {limit // 2**20} MB.")
+        unpacked = sum(member.file_size for member in archive.infolist())
+        check_expansion(name, len(content), unpacked)
+        if unpacked > MAX_WHOLE:
+            raise NewsgraphError(f"{name}: it unpacks to more than the limit of {MAX_WHOLE // 2**20} MB.")
         for member in archive.namelist():
             if not member.startswith("xl/worksheets/"):
                 continue

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from xopen import xopen
 
@@ -21,12 +21,16 @@ UTF8 = "utf-8-sig"
 """With or without the mark that spreadsheets put first."""
 
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+_CODECS = {extension: extension[1:] for extension in COMPRESSIONS} | {".tgz": "gz"}
 ARCHIVES = (".zip", ".tar", ".tgz")
 
 MAX_RECORD = 16 * 2**20
 """The most characters in one row or document."""
 MAX_EXPANSION = 600
-"""How many times its size a file may unpack to, past the first MAX_RECORD bytes. News unpacks to 3 or 4."""
+"""How many times its size a file may unpack to, past its first few megabytes. News unpacks to 3 or 4."""
+_FREE_EXPANSION = 4 * 2**20
+_SIP = 2048
+"""Decompressors are fed little at a time, so that we know how much each output came from."""
 MAX_WHOLE = 2 * 2**30
 """The most bytes of a file that cannot be streamed: a workbook, or Parquet inside a compressed file."""
 
@@ -74,25 +78,18 @@ def unpack(path: Path, advance: Callable[[int], object] = int) -> Iterator[File]
     """The file, or each file of an archive, in turn. ``advance`` is told of the bytes read from disk."""
     with explained(path), path.open("rb", buffering=0) as raw:
         disk = _Metered(raw, advance)
-        unpacked = 0
-
-        def check(size: int) -> None:
-            nonlocal unpacked
-            unpacked += size
-            if unpacked > MAX_RECORD + MAX_EXPANSION * disk.count:
-                raise NewsgraphError(
-                    f"{path}: it unpacks to over {MAX_EXPANSION} times its size, which is the limit. "
-                    "If it is genuine, unpack it first."
-                )
+        whole = _Expansion(path, disk)
 
         def opened(name: str, stream: IO[bytes]) -> io.BufferedReader:
-            if name.lower().endswith((*COMPRESSIONS, ".tgz")):
-                stream = xopen(io.BufferedReader(_Metered(stream, int)), "rb", threads=0)
-            return io.BufferedReader(_Metered(stream, check), 2**16)
+            if compression := _CODECS.get(PurePath(name).suffix.lower()):
+                packed = _Metered(stream, int, _SIP)
+                unpacking = xopen(cast(IO[bytes], packed), "rb", threads=0, format=compression)
+                stream = cast(IO[bytes], _Metered(unpacking, _Expansion(path, packed).add))
+            return io.BufferedReader(_Metered(stream, whole.add), 2**16)
 
         buffered = io.BufferedReader(disk, 2**16)
         if format_of(path) == ".zip":
-            members = _zip_members(buffered)
+            members = _zip_members(path, buffered)
         elif format_of(path) in ARCHIVES:
             members = _tar_members(opened(path.name, buffered))
         else:
@@ -102,6 +99,11 @@ def unpack(path: Path, advance: Callable[[int], object] = int) -> Iterator[File]
         for name, stream in members:
             if not is_hidden(PurePath(name)):
                 yield File(f"{path}/{name}", opened(name, stream), None, int)
+
+
+def check_expansion(name: object, packed: int, unpacked: int) -> None:
+    if unpacked > _FREE_EXPANSION + MAX_EXPANSION * packed:
+        raise NewsgraphError(f"{name}: it unpacks to more than the limit of {MAX_EXPANSION} times its size.")
 
 
 @contextmanager
@@ -115,9 +117,10 @@ def explained(name: object) -> Iterator[None]:
         raise NewsgraphError(f"{name}: cannot read it: {error}.") from None
 
 
-def _zip_members(stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
+def _zip_members(path: Path, stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
     with zipfile.ZipFile(stream) as archive:
         for member in archive.infolist():
+            check_expansion(path, member.compress_size, member.file_size)
             if not member.is_dir():
                 try:
                     yield member.filename, archive.open(member)
@@ -132,11 +135,22 @@ def _tar_members(stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
                 yield member.name, content
 
 
+class _Expansion:
+    """Stops a compression bomb."""
+
+    def __init__(self, path: Path, packed: _Metered) -> None:
+        self.path, self.packed, self.unpacked = path, packed, 0
+
+    def add(self, size: int) -> None:
+        self.unpacked += size
+        check_expansion(self.path, self.packed.count, self.unpacked)
+
+
 class _Metered(io.RawIOBase):
     """Reports the size of each read."""
 
-    def __init__(self, inner: Any, report: Callable[[int], object]) -> None:
-        self.inner, self.report, self.count = inner, report, 0
+    def __init__(self, inner: Any, report: Callable[[int], object], most: int = 2**20) -> None:
+        self.inner, self.report, self.most, self.count = inner, report, most, 0
 
     def readable(self) -> bool:
         return True
@@ -150,7 +164,7 @@ class _Metered(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         try:
             # One read at a time, so that what precedes the damage in a cut file is still delivered.
-            block = getattr(self.inner, "read1", self.inner.read)(len(buffer))
+            block = getattr(self.inner, "read1", self.inner.read)(min(len(buffer), self.most))
         except (OSError, NewsgraphError):
             raise
         except Exception as error:  # each decompressor has an error of its own

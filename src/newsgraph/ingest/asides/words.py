@@ -4,11 +4,11 @@ Range = tuple[int, int]
 
 CAPITAL = "[A-ZÀ-ÞĀ-ž]"
 _WORD = rf"(?:{CAPITAL}\.(?:[A-Z]\.)?|[JS]r\.|St\.|{CAPITAL}[\w'’-]{{0,30}}+)"
-_PARTICLE = r"(?:de|del|da|di|dos|la|le|van|von|der|den|bin|al|el)[ -]"
+PARTICLE = r"(?:de|del|da|di|dos|la|le|van|von|der|den|bin|al|el)[ -]"
 
-NAME = rf"{_WORD}(?: (?:{_PARTICLE}){{0,2}}{_WORD}){{1,4}}"
+NAME = rf"{_WORD}(?: (?:{PARTICLE}){{0,2}}{_WORD}){{1,4}}"
 NAMES = rf"{NAME}(?:(?:, | and | AND | & |, and ){NAME}){{0,8}}"
-CREDIT = rf"{_WORD}(?:(?: ?[/|] ?| - | & |, | (?:and |for |via |for the |{_PARTICLE})?){_WORD}){{0,16}}"
+CREDIT = rf"{_WORD}(?:(?: ?[/|] ?| - | & |, | (?:and |for |via |for the |{PARTICLE})?){_WORD}){{0,16}}"
 """A run of names of people and agencies, as in "Ana Roe/Pool via AP"."""
 
 AGENCY = (
