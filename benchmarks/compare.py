@@ -84,6 +84,9 @@ def measure(title: str, pairs: pl.DataFrame, type: str, python: str) -> None:
     errors = int(((scores >= 0.5) != same).sum())
     print(f"  {'newsgraph':30}{errors:5} errors {len(same) / seconds:10,.0f} pairs/s", end="")
     print(f"  calibration error {calibration_error(scores, same):.3f}")
+    true_pairs = pairs.filter("same").select("name_a", "name_b").rows()
+    keys = [[set(names.blocking_keys(name, type)) for name in pair] for pair in true_pairs]
+    print(f"  true pairs that share a blocking key: {np.mean([bool(x & y) for x, y in keys]):.3f}")
     peers = {"RapidFuzz": rapidfuzz_scores(a, b), "nomenklatura": nomenklatura_scores(a, b, type, python)}
     for peer, results in peers.items():
         ranked = [

@@ -66,6 +66,7 @@ def test_two_clintons(later, owner):
         ("His wife, [Ada Okafor], came. President [Okafor] left.", ["Ada Okafor", "Okafor"]),
         ("[Tom Ray] and his son [Eric Ray] came. [Ray] spoke.", ["Tom Ray", "Eric Ray", "Tom Ray"]),
         ("[Tom Ray] Jr. came. [Ray] Jr. said [Ray] was ill.", ["Tom Ray Jr.", "Tom Ray Jr.", "Ray"]),
+        ("[Ann Ray], the wife of [Tom Ray], came. [Ray] spoke.", ["Ann Ray", "Tom Ray", "Ray"]),
         ("[Tim Johnson] met [Jim Johnson].", ["Tim Johnson", "Jim Johnson"]),
         (
             "[George W. Bush] and [George H.W. Bush] came. [George Bush] spoke.",

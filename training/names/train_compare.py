@@ -18,7 +18,7 @@ from newsgraph.matching.trees import Trees
 
 HELPS = """given surname middle suffix weakest word_similarity similarity rest_spelling rest_sound rest_start
     whole_sound whole_spelling closest_rest"""
-HURTS = "conflict established familiar edits shared_currency rest_currency"
+HURTS = "conflict established familiar edits shared_currency rest_currency rest_given"
 MONOTONE = dict.fromkeys(HELPS.split(), 1) | dict.fromkeys(HURTS.split(), -1)
 
 

@@ -18,8 +18,8 @@ from newsgraph.errors import NewsgraphError
 from newsgraph.matching.trees import Trees
 from newsgraph.model import parse_types
 from newsgraph.names.compare_people import GENDERS, GENERATIONS, MIDDLE_NAMES, SEVERAL, TITLES
-from newsgraph.names.folding import sound, spelling
-from newsgraph.names.frequency import currency
+from newsgraph.names.folding import outline, readings, sound, spelling
+from newsgraph.names.frequency import currency, is_given_name
 from newsgraph.names.lexicon import GIVEN_GENDER
 from newsgraph.names.words import INITIAL, SPELLING
 
@@ -31,10 +31,13 @@ FEATURES = (
     *names.FEATURES,
     "conflict",
     "shared_currency",
+    "shared_letters",
     "rest_spelling",
     "rest_sound",
     "rest_start",
     "rest_currency",
+    "rest_top_currency",
+    "rest_given",
     "rest_length",
     "whole_sound",
     "whole_spelling",
@@ -45,7 +48,7 @@ FEATURES = (
 VETOED = 0.01
 """The highest score of a pair with a conflict that no likeness can excuse."""
 _BATCH = 50_000
-_NO_LIKENESS: tuple[float, ...] = (nan,) * 5
+_NO_LIKENESS: tuple[float, ...] = (nan,) * 7
 
 
 def compare(pairs: TableSource, *, type: str = "people", threshold: float = 0.5) -> pl.DataFrame:
@@ -158,7 +161,7 @@ def describe(a: str, b: str, agreement: names.Agreement) -> tuple[float, ...]:
     """The :data:`FEATURES` of two people's names."""
     one, other = names.parse_person(a).core, names.parse_person(b).core
     rest_a, rest_b = [word for word in one if word not in other], [word for word in other if word not in one]
-    shared = [currency(word) for word in one if word in other and len(word) > 1]
+    shared = [word for word in one if word in other and len(word) > 1]
     worst = best = _NO_LIKENESS
     if rest_a and rest_b:
         if (len(rest_a), rest_a) > (len(rest_b), rest_b):
@@ -168,16 +171,19 @@ def describe(a: str, b: str, agreement: names.Agreement) -> tuple[float, ...]:
     whole = Indel.normalized_similarity("".join(sorted(map(sound, one))), "".join(sorted(map(sound, other))))
     spelt = Indel.normalized_similarity(" ".join(map(spelling, one)), " ".join(map(spelling, other)))
     conflict = 0 if agreement.conflict is None else 1 + _is_beyond_doubt(agreement, rest_a, rest_b)
-    return (*agreement.features, conflict, min(shared, default=nan), *worst, whole, spelt, best[0])
+    in_common = min(map(currency, shared), default=nan), sum(map(len, shared))
+    return (*agreement.features, conflict, *in_common, *worst, whole, spelt, best[0])
 
 
 @lru_cache(1 << 16)
 def _likeness(a: str, b: str) -> tuple[float, ...]:
+    both = [(x, y) for x in readings(a) for y in readings(b)]
     return (
-        Indel.normalized_similarity(spelling(a), spelling(b)),
-        Indel.normalized_similarity(sound(a), sound(b)),
+        max([Indel.normalized_similarity(x, y) for x, y in both]),
+        max([Indel.normalized_similarity(outline(x), outline(y)) for x, y in both]),
         JaroWinkler.similarity(a, b),
-        min(currency(a), currency(b)),
+        *sorted((currency(a), currency(b))),
+        is_given_name(a) + is_given_name(b),
         min(len(a), len(b)),
     )
 

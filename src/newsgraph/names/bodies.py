@@ -42,7 +42,7 @@ class BodyName(NamedTuple):
     """Whether it is among the countries, states and others whose aliases are known."""
     acronym: str
     """Its letters, if it is printed as an acronym."""
-    initials: frozenset[str]
+    initials: tuple[str, ...]
     """The acronyms that it could have."""
 
 
@@ -60,7 +60,7 @@ def parse_body(text: str, type: str) -> BodyName:
     words, legal_form = _without_legal_form(whole) if type == "ORG" else (whole, "")
     core = tuple(word for word in words if word not in _LINKING) or tuple(words)
     is_acronym = len(core) == 1 and 2 <= len(core[0]) <= 7 and bool(_ACRONYM.match(text))
-    initials = _initials(core, words, whole) if len(whole) > 1 else frozenset()
+    initials = _initials(core, words, whole) if len(whole) > 1 else ()
     return BodyName(text, key, core, legal_form, usual is not None, core[0] if is_acronym else "", initials)
 
 
@@ -78,10 +78,10 @@ def _without_legal_form(words: list[str]) -> tuple[list[str], str]:
     return words[:end], _LEGAL_SPELT_OUT.get(words[-1], words[-1]) if end < len(words) else ""
 
 
-def _initials(core: tuple[str, ...], words: list[str], whole: list[str]) -> frozenset[str]:
+def _initials(core: tuple[str, ...], words: list[str], whole: list[str]) -> tuple[str, ...]:
     """With and without "of" (DOJ, FBI), the legal form (BBC) and a leading "U.S." (USDA, EPA)."""
     forms = [core, words, [word for word in whole if word not in _LINKING]]
     found = {"".join([word[0] for word in form]) for form in forms}
     if core[0] in ("us", "un", "uk", "eu"):
         found = {prefix + letters[1:] for letters in found for prefix in ("", core[0])}
-    return frozenset(letters for letters in found if len(letters) > 1)
+    return tuple(sorted([letters for letters in found if len(letters) > 1]))

@@ -1,4 +1,4 @@
-"""Three ever coarser views of a word: its letters, its spelling and its sound."""
+"""Ever coarser views of a word: its letters, its spelling, its sound and its outline."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ CACHED = 1 << 17
 _KEPT = ascii_letters + digits
 _PLAIN = bytes(ord(chr(code).lower()) if chr(code) in _KEPT else 32 for code in range(256))
 _HAN_OR_HANGUL = re.compile("([\u3400-\u9fff\uac00-\ud7a3])")
+_UNSTABLE = str.maketrans("s", "k", "Afh")
 _DOUBLED = re.compile(r"([a-z])\1+")
 
 
@@ -60,6 +61,12 @@ def spelling(word: str) -> str:
 def sound(word: str) -> str:
     """A folded word's consonants by class, which also joins Gaddafi to Qadhafi and Usama to Osama."""
     return _rewrite(spelling(word), *_SOUND).replace(".", "") or word
+
+
+@lru_cache(CACHED)
+def outline(word: str) -> str:
+    """The little of a word's sound that survives any script or language: Arabic writes "w" for a vowel."""
+    return sound(word).translate(_UNSTABLE)
 
 
 @lru_cache(CACHED)

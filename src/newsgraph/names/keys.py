@@ -89,7 +89,7 @@ def _body_keys(text: str, type: str) -> list[str]:
         return []
     words = [word for word in name.core if word not in GENERIC[type]] or list(name.core)
     keys = ["=" + spelling("".join(name.core)), "=" + spelling("".join(words))]
-    keys += [f"^{letters}" for letters in sorted(name.initials | {name.acronym}) if letters]
+    keys += [f"^{letters}" for letters in (*name.initials, name.acronym) if letters]
     if len(words) == 1:
         return keys + _single_keys(words[0])
     sounds = [_selective_sound(word) for word in words[:_MAX_WORDS]]

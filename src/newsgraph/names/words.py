@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from rapidfuzz.distance import OSA
 
-from newsgraph.names.folding import CACHED, readings, sound, spelling
+from newsgraph.names.folding import CACHED, outline, readings, sound, spelling
 from newsgraph.names.frequency import currency, is_given_name
 from newsgraph.names.lexicon import GIVEN_GENDER, sections
 
@@ -18,7 +18,6 @@ DIFFERENT, MISSING, SOUND, TYPO, SHORTENED, INITIAL, NICKNAME, SPELLING, SAME = 
 _FORMS = [line.split() for line in sections("same_names")["forms"]]
 _LISTED_PAIRS = frozenset((a, b) for line in _FORMS for a in line for b in line)
 _FAMILIAR = GIVEN_GENDER.keys() | {word for line in _FORMS for word in line}
-_UNWRITTEN = str.maketrans("", "", "Afh")
 
 
 @cache
@@ -130,9 +129,9 @@ def _is_feminine_of(hers: str, his: str) -> bool:
 
 
 def grade_romanised(a: str, b: str) -> int:
-    """For a word from another script: Arabic and Hebrew write few vowels, and use "w" for one."""
+    """For a word from another script, whose romanisation is only a rough guide."""
     if len(a) < 2 or len(b) < 2:
         return DIFFERENT
-    bare_a, bare_b = sound(a).translate(_UNWRITTEN), sound(b).translate(_UNWRITTEN)
+    bare_a, bare_b = outline(a), outline(b)
     slack = min(len(bare_a), len(bare_b)) >= 3 and len(bare_a) != len(bare_b)
     return SOUND if bare_a and OSA.distance(bare_a, bare_b) <= slack else DIFFERENT

@@ -33,10 +33,10 @@ class BareNames:
         self._surnames: defaultdict[str, list[Person]] = defaultdict(list)
         self._other_words: defaultdict[str, list[Person]] = defaultdict(list)
         for person in people:
-            surnames = {form.surname for form in person.forms}
+            surnames, other_words = _calling_words(person.forms)
             for word in surnames:
                 self._surnames[word].append(person)
-            for word in {word for form in person.forms for word in _calling_words(form)} - surnames:
+            for word in other_words:
                 self._other_words[word].append(person)
 
     def resolve(self, uses: dict[str, list[int]]) -> list[Person]:
@@ -73,17 +73,14 @@ class BareNames:
 
     def _assign(self, word: str, positions: list[int], rivals: list[Person]) -> list[int]:
         is_surname = word in self._surnames
-        left = []
-        if juniors := [position for position in positions if self._names[position].suffix == "jr"]:
-            # Where the son is "Trump Jr.", a plain "Trump" is not he.
-            if len(juniors) < len(positions):
-                plain = [position for position in positions if self._names[position].suffix != "jr"]
-                elders = [rival for rival in rivals if not rival.is_junior]
-                return self._assign(word, juniors, rivals) + (
-                    self._assign(word, plain, elders) if elders else plain
-                )
-        elif self._means_someone_unnamed(word, positions, rivals):
+        plain = [position for position in positions if self._names[position].suffix != "jr"]
+        if 0 < len(plain) < len(positions):  # where the son is "Ray Jr.", a plain "Ray" is not he
+            elders = [rival for rival in rivals if not rival.is_junior]
+            left = self._assign(word, sorted(set(positions) - set(plain)), rivals)
+            return left + (self._assign(word, plain, elders) if elders else plain)
+        if plain and self._means_someone_unnamed(word, positions, rivals):
             return positions
+        left = []
         for position in positions:
             fitting = self._fitting(position, rivals)
             if len(fitting) > 1:
@@ -99,14 +96,15 @@ class BareNames:
 
     def _means_someone_unnamed(self, word: str, positions: list[int], rivals: list[Person]) -> bool:
         """A president needs no given name, and is not the relative whom the article names in full."""
+        introduced = min([rival.first for rival in rivals])
+        is_side_figure = all(rival.is_kin or rival.by_given_name or rival.is_junior for rival in rivals)
+        if positions[0] > introduced and not is_side_figure:
+            return False
         offices = {self._cues[position].office for position in positions} - {""}
         is_other_office = bool(offices) and not any(offices & rival.offices for rival in rivals)
-        if is_other_office and all(
-            rival.is_kin or rival.by_given_name or rival.is_junior for rival in rivals
-        ):
+        if is_other_office and is_side_figure:
             return True
-        introduced = min(rival.first for rival in rivals)
-        if positions[0] > introduced or introduced > len(self._mentions):
+        if introduced > len(self._mentions):
             return False
         opening = (len(self._fields) - 1, _headline_end(self._fields))
         early = [p for p in positions if p < introduced and self._mentions[p][:2] > opening]
@@ -156,7 +154,13 @@ class BareNames:
         plain = {position for position in positions if not self._names[position].suffix}
         won = Counter({n: sum(p in plain for p in rival.positions) for n, rival in enumerate(rivals)})
         (best, most), (_, second) = won.most_common(2)
-        principals = [rival for rival in rivals if not (rival.by_given_name or self._is_relative(rival))]
+        # Whoever is named first may be the subject, even as "the daughter of".
+        opener = min(rivals, key=lambda rival: rival.first)
+        principals = [
+            rival
+            for rival in rivals
+            if not (rival.by_given_name or (rival is not opener and self._is_relative(rival)))
+        ]
         named = sorted(len(rival.positions) for rival in principals)
         if len(named) > 1 and named[-1] >= 3 * named[-2]:
             principals = [rival for rival in principals if len(rival.positions) == named[-1]]
@@ -194,12 +198,14 @@ def _headline_end(fields: Sequence[str]) -> int:
     return end if end > 0 and fields[-1][end - 1].isalnum() else -1
 
 
-def _calling_words(form: PersonName) -> list[str]:
-    words = [word for word in form.core if len(word) > 1]
-    if len(form.words) > 2:
-        words.append("".join(form.words[-2:]))
-        words.append("".join([word[0] for word in form.core]))  # JFK, AOC
-    return [*words, form.nickname] if form.nickname else words
+def _calling_words(forms: list[PersonName]) -> tuple[set[str], set[str]]:
+    """The surnames of one person's full names, and the other single words that they may be called by."""
+    surnames = {form.surname for form in forms}
+    words = {word for form in forms for word in (*form.core, form.nickname) if len(word) > 1}
+    for form in forms:
+        if len(form.words) > 2:  # Jongun for Jong Un, and JFK
+            words |= {"".join(form.words[-2:]), "".join([word[0] for word in form.core])}
+    return surnames, words - surnames
 
 
 def _is_near(word: str, other: str, is_surname: bool) -> bool:

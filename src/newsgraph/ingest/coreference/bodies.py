@@ -52,15 +52,10 @@ def _best_name(forms: list[BodyName], type: str) -> str:
 def _bracketed_acronyms(fields: Sequence[str], mentions: list[Mention], type: str) -> dict[_Core, _Core]:
     """The text's own definitions, often from another language: "Kurdistan Workers' Party (PKK)"."""
     pairs = {}
-    for (field, start, end), (next_field, next_start, next_end) in pairwise(mentions):
-        text = fields[field]
-        if (
-            next_start == end + 2
-            and next_field == field
-            and text[end + 1] + text[next_end : next_end + 1] == "()"
-        ):
-            long, short = parse_body(text[start:end], type), parse_body(text[next_start:next_end], type)
-            if short.acronym and len(long.core) > 1:
+    for before, (field, start, end) in pairwise(mentions):
+        if start - before[2] == 2 and before[0] == field and fields[field].startswith("(", start - 1):
+            long, short = (parse_body(fields[field][i:j], type) for i, j in (before[1:], (start, end)))
+            if short.acronym and len(long.core) > 1 and fields[field].startswith(")", end):
                 pairs[short.core] = long.core
     return pairs
 
@@ -69,14 +64,16 @@ def _short_forms(
     forms: dict[_Core, list[BodyName]], found: dict[_Core, list[Mention]], type: str
 ) -> list[tuple[_Core, _Core]]:
     """Each name that abbreviates exactly one other, with that other."""
-    acronyms = {name.acronym: core for core, names in forms.items() for name in names if not name.listed}
-    acronyms.pop("", None)
+    acronyms = {n.acronym: core for core, names in forms.items() for n in names if n.acronym and not n.listed}
+    if not acronyms and type != "ORG":
+        return []
     longer: defaultdict[_Core, set[_Core]] = defaultdict(set)
     for core, names in forms.items():
         if len(core) < 2:
             continue
-        for letters in filter(acronyms.__contains__, names[0].initials):
-            longer[acronyms[letters]].add(core)
+        for letters in names[0].initials:
+            if letters in acronyms:
+                longer[acronyms[letters]].add(core)
         if type == "ORG":
             for short in filter(forms.__contains__, {core[:-1], core[1:], core[:1], core[-1:]}):
                 if _is_cut_from(forms[short][0], core, comes_later=found[short][0] > found[core][0]):

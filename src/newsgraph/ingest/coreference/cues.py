@@ -67,7 +67,7 @@ def read_mention(text: str, start: int, end: int) -> tuple[PersonName, Cue]:
     cue = _CUES.get(words[-1].lstrip("\"“‘'("), _NO_CUE)
     if cue is _NO_CUE:
         return name, cue
-    if cue.gender * name.likely_gender < 0:  # "Mr. and Mrs. John Smith"
+    if cue.gender and cue.gender * name.likely_gender < 0:  # "Mr. and Mrs. John Smith"
         return name, cue._replace(gender=0, is_kin=False)
     if cue.style and len(name.core) == 1:
         return parse_person(f"{cue.style.capitalize()} {printed}"), cue
