@@ -3,8 +3,8 @@
     python benchmarks/neo4j_sync.py [--quick]
 
 The graph is random, with a few hubs as the news has. Each contender gets a newly started, empty local
-server. The script is the one that the driver's manual leads to: a constraint, then batches of UNWIND and
-MERGE. Its time leaves out starting Python and reading the store; ours is the whole command.
+server, reads the same store and sends the same properties. The script is the usual one: a constraint and
+a name index, then batches of UNWIND and MERGE. Its time leaves out starting Python; ours has it in.
 """
 
 import argparse
@@ -20,8 +20,9 @@ import neo4j
 import numpy as np
 import polars as pl
 
+from newsgraph.graph.analysis import node_measures
 from newsgraph.graph.neo4j.server import LocalServer
-from newsgraph.store import Store, results
+from newsgraph.store import Store, queries, results
 
 STATISTICS = ("expected", "chi2", "p_value", "npmi")
 
@@ -61,16 +62,23 @@ def ours(server, path):
     return time.perf_counter() - start
 
 
-def plain_script(server, people, ties):
+def plain_script(server, path):
     start = time.perf_counter()
+    with closing(Store(path, readonly=True)) as store:
+        people, ties = queries.entities(store), queries.edges(store)
+    people = people.join(node_measures(ties), left_on="key", right_on="id", how="left").drop(
+        "type", "strength"
+    )
+    ties = ties.select("source", "target", values=pl.struct("count", *STATISTICS))
     with neo4j.GraphDatabase.driver(server.uri, auth=(server.username, server.password)) as driver:
         driver.execute_query("CREATE CONSTRAINT IF NOT EXISTS FOR (p:Person) REQUIRE p.key IS UNIQUE")
+        driver.execute_query(
+            "CREATE FULLTEXT INDEX names IF NOT EXISTS FOR (p:Person) ON EACH [p.name, p.aliases]"
+        )
         for batch in people.iter_slices(10_000):
             query = "UNWIND $rows AS row MERGE (p:Person {key: row.key}) SET p += row"
             driver.execute_query(query, rows=batch.to_dicts())
-        for batch in ties.select("source", "target", values=pl.struct("count", *STATISTICS)).iter_slices(
-            10_000
-        ):
+        for batch in ties.iter_slices(10_000):
             query = """
                 UNWIND $rows AS row
                 MATCH (a:Person {key: row.source}) MATCH (b:Person {key: row.target})
@@ -86,17 +94,17 @@ def main():
     nodes = 10_000 if parser.parse_args().quick else 100_000
     people, ties = random_graph(nodes, 10 * nodes)
     changed = ties.with_columns(pl.col("count") + (pl.int_range(pl.len()) % 100 == 0))
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "newsgraph.db")
-        save(path, people, ties)
-        with LocalServer(Path(scratch, "ours"), http_port=0, bolt_port=0) as server:
-            mine = [ours(server, path), ours(server, path)]
-            save(path, people, changed)
-            mine.append(ours(server, path))
-        with LocalServer(Path(scratch, "peer"), http_port=0, bolt_port=0) as server:
-            theirs = [plain_script(server, people, edges) for edges in (ties, ties, changed)]
+    times = []
+    for contender in (ours, plain_script):
+        with tempfile.TemporaryDirectory() as scratch:
+            path = Path(scratch, "newsgraph.db")
+            save(path, people, ties)
+            with LocalServer(Path(scratch, "server"), http_port=0, bolt_port=0) as server:
+                first, again = contender(server, path), contender(server, path)
+                save(path, people, changed)
+                times.append((first, again, contender(server, path)))
     print(f"\n{nodes:,} nodes, {ties.height:,} edges\n{'':20}{'newsgraph':>10}{'script':>10}{'ratio':>8}")
-    for case, own, peer in zip(("first sync", "unchanged", "1% of edges changed"), mine, theirs, strict=True):
+    for case, own, peer in zip(("first sync", "unchanged", "1% of edges changed"), *times, strict=True):
         print(f"{case:20}{own:9.1f}s{peer:9.1f}s{peer / own:7.1f}x")
 
 

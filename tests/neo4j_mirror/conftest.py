@@ -10,7 +10,7 @@ import newsgraph
 def driver():
     server = neo4j_server()
     auth = (server.username, server.password)
-    with neo4j.GraphDatabase.driver(server.uri, auth=auth, notifications_min_severity="OFF") as opened:
+    with neo4j.GraphDatabase.driver(server.uri, auth=auth, telemetry_disabled=True) as opened:
         yield opened
 
 

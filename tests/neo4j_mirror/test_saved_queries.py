@@ -49,6 +49,10 @@ def test_the_articles_behind_an_edge_are_those_that_python_gives(ask, mirrored):
     found = ask("Articles behind", name="Kate Marlbeck", other="Ingrid Solhaugen")
     expected = mirrored.evidence("Kate Marlbeck", "Ingrid Solhaugen", with_text=False)
     assert sorted(row["url"] for row in found) == sorted(expected["url"])
+    found = ask("Their articles", name="Kate Marlbeck", other="Ingrid Solhaugen", year=2023)
+    in_year = mirrored.evidence("Kate Marlbeck", "Ingrid Solhaugen", with_text=False, during="2023")
+    assert 0 < len(found) < len(expected)
+    assert sorted(row["url"] for row in found) == sorted(in_year["url"])
 
 
 def test_the_ties_new_in_a_year_are_those_that_python_gives(ask, mirrored):
@@ -101,4 +105,5 @@ def test_browser_opens_with_the_queries_and_the_style_and_asks_no_other_host(mir
         circles = page.locator("g.node circle.b-outline")
         circles.first.wait_for()
         assert 12 <= circles.count() <= 24
+        assert page.locator("g.relationship").count() <= 18
         assert circles.first.get_attribute("fill") == "#2F6DB5"

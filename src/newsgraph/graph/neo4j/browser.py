@@ -25,7 +25,8 @@ def write_files(folder: Path) -> list[Path]:
     style.write_text(_asset("style.grass"))
     with zipfile.ZipFile(queries, "w") as archive:
         for number, query in enumerate(saved_queries().values(), 1):
-            archive.writestr(f"{FOLDER}/{number:02}.cypher", query)
+            # In no folder: Browser would make that folder once for every file.
+            archive.writestr(f"{number:02}.cypher", query)
     return [style, queries]
 
 

@@ -48,7 +48,11 @@ def contents(view: View) -> dict[str, Any]:
     apart = (
         queries.matches(view.store)
         .filter(merged=False)
-        .unique(["entity_a", "entity_b"], keep="first", maintain_order=True)
+        .filter(
+            pl.struct(
+                low=pl.min_horizontal("entity_a", "entity_b"), high=pl.max_horizontal("entity_a", "entity_b")
+            ).is_first_distinct()
+        )
         .select(
             _translated(["entity_a", "entity_b"], entities, "id", "place"),
             "reason",

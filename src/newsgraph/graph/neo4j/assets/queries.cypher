@@ -1,11 +1,14 @@
 // 01 Start here
-// The three most central people in each of the eight leading communities.
+// The most central person of each of the six leading communities, with their three strongest ties.
 MATCH (p:Person:Newsgraph) WHERE p.pagerank IS NOT NULL
 WITH p ORDER BY p.pagerank DESC
-WITH p.store AS store, p.community AS community, sum(p.pagerank) AS weight, collect(p)[..3] AS leading
-ORDER BY weight DESC LIMIT 8
-UNWIND leading AS p
-RETURN p LIMIT 24
+WITH p.store AS store, p.community AS community, sum(p.pagerank) AS weight, collect(p)[0] AS leader
+ORDER BY weight DESC LIMIT 6
+MATCH path = (leader)-[tie:CO_OCCURS_WITH]-()
+WITH leader, path ORDER BY tie.npmi * log(1 + tie.count) DESC
+WITH leader, collect(path)[..3] AS strongest
+UNWIND strongest AS path
+RETURN path LIMIT 18
 
 // 02 Find by any alias
 // Takes $name. Ignores case and accents, and forgives a slip in each word.
@@ -19,11 +22,12 @@ RETURN node.name AS name, node.id AS id, node.articles AS articles, node.aliases
 ORDER BY $name IN aliases DESC, articles DESC LIMIT 20
 
 // 03 A person's circle
-// Takes $name. The ties that are both frequent and exclusive.
+// Takes $name. The ties that are both frequent and exclusive, and the commonest spellings.
 MATCH (p:Person) WHERE $name IN p.aliases + [p.name, p.id]
 WITH p ORDER BY p.articles DESC LIMIT 1
 OPTIONAL MATCH (p)-[tie:CO_OCCURS_WITH]-(other)
-RETURN p, tie, other ORDER BY tie.npmi * log(1 + tie.count) DESC LIMIT 12
+RETURN p, tie, other, [spelt = (p)<-[:NAME_OF]-(n) WHERE n.text IN p.aliases[..4] | spelt] AS spellings
+ORDER BY tie.npmi * log(1 + tie.count) DESC LIMIT 12
 
 // 04 The path between two
 // Takes $name and $other. The three strongest of the shortest paths.
@@ -75,9 +79,12 @@ LIMIT 4
 
 // 08 Look-alikes kept apart
 // The best known first.
-MATCH (p)<-[:NAME_OF]-(a:Name)-[match:MATCHES {merged: false}]->(b:Name)-[:NAME_OF]->(q)
-RETURN a.text AS name, p.articles AS articles, b.text AS other, q.articles AS other_articles,
-       round(match.probability, 3) AS probability, match.reason AS reason
+MATCH (p)<-[:NAME_OF]-(:Name)-[match:MATCHES {merged: false}]->(:Name)-[:NAME_OF]->(q)
+WITH CASE WHEN p.id < q.id THEN [p, q] ELSE [q, p] END AS pair, match ORDER BY match.probability DESC
+WITH pair[0] AS p, pair[1] AS q, collect(match)[0] AS closest
+RETURN p.name AS name, p.articles AS articles, q.name AS other, q.articles AS other_articles,
+       round(closest.probability, 3) AS probability, closest.reason AS reason,
+       [startNode(closest).text, endNode(closest).text] AS compared
 ORDER BY articles * other_articles DESC LIMIT 50
 
 // 09 Communities
@@ -107,7 +114,18 @@ RETURN other.name AS name, tie.count AS count, round(tie.npmi, 2) AS npmi,
        collect(article.title + coalesce(' ' + article.url, ''))[..3] AS first_articles
 ORDER BY count DESC, name LIMIT 200
 
-// 12 Who covers a person
+// 12 Their articles that year
+// Takes $name, $other and $year, and needs a sync with --articles. The evidence for a row of query 11.
+MATCH (a:Person) WHERE $name IN a.aliases + [a.name, a.id]
+WITH a ORDER BY a.articles DESC LIMIT 1
+MATCH (b:Person {store: a.store}) WHERE $other IN b.aliases + [b.name, b.id]
+WITH a, b ORDER BY b.articles DESC LIMIT 1
+MATCH (a)<-[:MENTIONS]-(article:Article)-[:MENTIONS]->(b) WHERE article.published.year = $year
+RETURN toString(date(article.published)) AS published, article.outlet AS outlet, article.title AS title,
+       article.url AS url
+ORDER BY published LIMIT 300
+
+// 13 Who covers a person
 // Takes $name, and needs a sync with --articles.
 MATCH (p:Person) WHERE $name IN p.aliases + [p.name, p.id]
 WITH p ORDER BY p.articles DESC LIMIT 1

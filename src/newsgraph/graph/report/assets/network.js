@@ -1,6 +1,7 @@
 // The drawing. It shows a chosen few at a time, since thousands of nodes tell a reader nothing.
 const TIES_EACH = 4;
 const LABEL_LENGTH = 32;
+const SURE_LABELS = 40; // so many may cover another node rather than be left out
 
 // Each member's strongest ties to the others, and all those of the one in the middle.
 function linksAmong(members, middle) {
@@ -124,7 +125,8 @@ function placeLabels(nodes, x, y) {
     const offNodes = (baseline) =>
       nodes.every((other) => Math.abs(baseline - 4 - y(other)) > other.radius + 3 || beside(other, other.radius));
     const free = [y(node) + node.radius + 12, y(node) - node.radius - 4].filter(offLabels);
-    if (free.length) baselines.set(node, free.find(offNodes) ?? free[0]);
+    const baseline = free.find(offNodes) ?? (baselines.size < SURE_LABELS ? free[0] : undefined);
+    if (baseline !== undefined) baselines.set(node, baseline);
   }
   return baselines;
 }

@@ -94,8 +94,9 @@ function spellingSections(entity) {
     const matched = aliases.matched_with[at] ? `Matched with ${aliases.matched_with[at]}: ` : "";
     return row(aliases.alias[at], aliases.articles[at], aliases.reason[at] && matched + why(aliases, at));
   };
-  const lookAlike = (at) => row(linkTo(apart.entity_a[at] + apart.entity_b[at] - entity), null, why(apart, at));
-  const lookAlikes = rowsWith(entity, apart.entity_a, apart.entity_b);
+  const other = (at) => apart.entity_a[at] + apart.entity_b[at] - entity;
+  const lookAlike = (at) => row(linkTo(other(at)), entities.coverage[other(at)].length, why(apart, at));
+  const lookAlikes = d3.sort(rowsWith(entity, apart.entity_a, apart.entity_b), other);
   const heading = about.slice ? "Spellings, in the whole store" : "Spellings";
   return [
     section(heading, growingList(rowsWith(entity, aliases.entity), spelling, 4)),
