@@ -11,32 +11,19 @@ for the rest. Both sides start from data in memory and are timed in CPU seconds.
 import argparse
 import itertools
 import resource
-import subprocess
-import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
 import polars as pl
+from measuring import command, timed
 from scipy import stats
 
 import newsgraph
 from newsgraph.graph import analysis, counts, formats, neighbourhoods
 from newsgraph.graph.significance import EdgeFilter, significant_edges
-
-
-def timed(work, clock=time.process_time):
-    start = clock()
-    result = work()
-    return clock() - start, result
-
-
-def children_cpu():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def plain_edges(documents):
@@ -144,7 +131,7 @@ def questions(news, folder):
         return label, ["export", what, "-o", out, *flags], lambda: news.export(what, out, **options)
 
     print(f"{'':40}{'command':>10}{'its CPU':>10}{'call, CPU':>10}")
-    for label, command, call in (
+    for label, arguments, call in (
         ("status", ["status"], news.status),
         ("people NAME", ["people", name], lambda: news.people(name)),
         ("people NEAR-MISS", ["people", typo], lambda: news.people(typo)),
@@ -166,12 +153,8 @@ def questions(news, folder):
         export("entities"),
         export("mentions"),
     ):
-        line = [sys.executable, "-m", "newsgraph", *map(str, command), "--store", news.path]
-        cpu = children_cpu()
-        wall, _ = timed(
-            lambda line=line: subprocess.run(line, check=True, capture_output=True), time.perf_counter
-        )
-        print(f"{label:40}{wall:9.2f}s{children_cpu() - cpu:9.2f}s{timed(call)[0]:9.3f}s", flush=True)
+        cost = command(*arguments, "--store", news.path)
+        print(f"{label:40}{cost.seconds:9.2f}s{cost.cpu:9.2f}s{timed(call)[0]:9.3f}s", flush=True)
 
 
 def at_scale(articles):
@@ -192,7 +175,7 @@ def at_scale(articles):
     seconds, edges = timed(
         lambda: significant_edges(counts.incidence(units, names, (articles, items)), EdgeFilter())
     )
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (30 if sys.platform == "darwin" else 20)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
     print(
         f"{articles:,} articles, {items:,} names, {len(units):,} mentions: {edges.pairs:,} pairs, "
         f"{edges.past_floor:,} past the floor, {len(edges.table):,} edges; {seconds:.0f} s, {peak:.1f} GB"

@@ -6,6 +6,7 @@ import json
 import networkx as nx
 import polars as pl
 import pytest
+from support.sample import copy_sample
 
 import newsgraph
 from newsgraph import NewsgraphError
@@ -171,3 +172,16 @@ def test_the_store_is_never_overwritten(tmp_path):
         pytest.raises(NewsgraphError, match="the store itself"),
     ):
         news.export("articles", tmp_path / "odd.csv")
+
+
+def test_verdicts_and_links_reach_the_exports(tmp_path):
+    with newsgraph.open(copy_sample(tmp_path)) as news:
+        news.merge("Tim Halvorsby", "Jim Halvorsby")
+        news.link(pl.DataFrame({"id": ["007", "008"], "name": ["Mateo Quispecahua", "Nobody Atall"]}))
+        for what in ("verdicts", "mentions", "entities"):
+            news.export(what, tmp_path / f"{what}.csv")
+    assert "Tim Halvorsby" in rows_of(tmp_path / "verdicts.csv")[0]["subject"]
+    (linked,) = [row for row in rows_of(tmp_path / "entities.csv") if row["authority_id"]]
+    assert (linked["name"], linked["authority_id"]) == ("Mateo Quispecahua", "007")
+    mentions = rows_of(tmp_path / "mentions.csv")
+    assert {row["entity_id"] for row in mentions if row["authority_id"] == "007"} == {linked["id"]}
