@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from newsgraph.api.base import Base
 from newsgraph.errors import NewsgraphError
@@ -12,6 +12,7 @@ from newsgraph.errors import NewsgraphError
 if TYPE_CHECKING:
     import polars as pl
 
+    from newsgraph.eval.records import Evaluation
     from newsgraph.matching.records.authority.directory import Directory
     from newsgraph.tables import TableSource
 
@@ -23,6 +24,7 @@ class Linking(Base):
         *,
         name: str | None = None,
         types: str | list[str] | None = None,
+        labels: TableSource | None = None,
         settings: str | os.PathLike[str] | None = None,
         id: str | None = None,
         roles: dict[str, str] | None = None,
@@ -37,6 +39,7 @@ class Linking(Base):
             authority: A path, a data frame or rows, with an ``id`` column.
             name: What the store calls the table; by default its file's name. Linking again replaces it.
             types: What the rows are ("people", "orgs", "places"), if the columns do not show it.
+            labels: An answered review sheet, as for :meth:`answer_links`. The model learns from it too.
             settings: A TOML file with a ``[linkage]`` table, which the remaining arguments outrank.
         """
         from newsgraph.matching.records.authority.linking import Setup, add_authority
@@ -44,30 +47,34 @@ class Linking(Base):
         from newsgraph.matching.records.settings import linkage_settings
         from newsgraph.model import parse_types
 
-        chosen = linkage_settings(settings, {"id": id, "roles": roles, "high": high, "low": low})
+        chosen = linkage_settings("link", settings, {"id": id, "roles": roles, "high": high, "low": low})
         if name is None:
             is_file = isinstance(authority, str | os.PathLike)
             name = (Path(str(authority)).name.partition(".")[0] if is_file else "") or "authority"
         table = load_table(authority, chosen.id, "the authority")
-        add_authority(self._store, name, table, Setup(chosen, parse_types(types) if types else None))
+        add_authority(self._store, name, table, Setup(chosen, parse_types(types) if types else None), labels)
         return self.links(name)
 
-    def links(self, authority: str | None = None) -> pl.DataFrame:
+    def links(self, authority: str | None = None, *, entity: str | None = None) -> pl.DataFrame:
         """The likeliest row for each entity that has a namesake in a linked table, and why.
 
         The columns are ``entity_id, name, authority, authority_id, probability, outcome, evidence``. The
         outcome is ``link``, ``review`` or ``new``; the evidence is JSON, in log-odds.
+        ``entity`` keeps only those of a name or an id.
         """
-        from newsgraph.store import links
+        from newsgraph.store import links, search
 
-        return links.links(self._store, authority and self._authority(authority)[0]).drop("entity")
+        found = links.links(self._store, authority and self._authority(authority)[0])
+        if entity is not None:
+            found = found.filter(found["entity"].is_in(search.search_entities(self._store, entity)))
+        return found.drop("entity")
 
-    def authority_roles(self, authority: str | None = None) -> dict[str, Any]:
+    def authority_roles(self, authority: str | None = None) -> dict[str, str]:
         """What each column of a linked table, by default the latest, was taken to hold."""
         return dict(self._authority(authority)[1].roles)
 
     def link_review(self, authority: str | None = None) -> pl.DataFrame:
-        """The links between the two thresholds. Fill in ``same`` and pass the sheet to :meth:`answer_links`."""
+        """The doubtful links. Fill in ``same`` and pass the sheet to :meth:`answer_links`."""
         from newsgraph.matching.records.authority import sheets
 
         return sheets.review_sheet(self._store, *self._authority(authority))
@@ -88,8 +95,14 @@ class Linking(Base):
 
         return sheets.new_rows(self._store, *self._authority(authority))
 
+    def evaluate_links(self, mentions: TableSource, authority: str | None = None) -> Evaluation:
+        """Score the links on labelled mentions: ``article_id, start, end, authority_id`` (empty for none)."""
+        from newsgraph.eval.records import evaluate_links
+
+        return evaluate_links(self._store, *self._authority(authority), mentions)
+
     def unlink(self, authority: str) -> None:
-        """Forget a table and its links. Verdicts stay, and apply again if it is linked under the same name."""
+        """Forget a table and its links. Verdicts stay, for when a table of that name is linked again."""
         from newsgraph.store import links
 
         links.forget(self._store, self._authority(authority)[0])

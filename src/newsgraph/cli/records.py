@@ -1,5 +1,317 @@
 """Record linkage commands."""
 
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+import newsgraph
+from newsgraph.cli.options import Output, SettingsPath
+from newsgraph.cli.printing import harmless, print_frame
+
+if TYPE_CHECKING:
+    import polars as pl
+
 app = typer.Typer()
+
+
+def _file(flag: str, help: str) -> Any:
+    return typer.Option(flag, metavar="FILE", help=help)
+
+
+Id = Annotated[str | None, typer.Option("--id", metavar="COLUMN", help="The column of ids. [default: id]")]
+Roles = Annotated[
+    list[str] | None,
+    typer.Option("--role", metavar="COLUMN=ROLE", help="Say what a column holds, or ignore it."),
+]
+High = Annotated[float | None, typer.Option(help="Link above this probability. [default: 0.5]")]
+Low = Annotated[
+    float | None, typer.Option(help="Below this, a row is new; between, for review. [default: 0.1]")
+]
+Scorer = Annotated[
+    str | None,
+    typer.Option(help="unsupervised (the default), naive-bayes, logistic, svm, surrogate or rules."),
+]
+Surrogate = Annotated[
+    str | None, typer.Option(metavar="FIELD", help="What the surrogate scorer learns from.")
+]
+Labels = Annotated[
+    Path | None, _file("--labels", "Known pairs (left_id, right_id, same), or a review sheet.")
+]
+Review = Annotated[
+    Path | None, _file("--review", "Write the doubtful pairs; answers already there are kept.")
+]
+Model = Annotated[Path | None, _file("--model", "Use a saved model and learn nothing.")]
+SaveModel = Annotated[Path | None, _file("--save-model", "Save what was learned, as JSON.")]
+Explain = Annotated[
+    tuple[str, str] | None, typer.Option(metavar="ID ID", help="Print the evidence on two rows.")
+]
+Method = Annotated[str | None, typer.Option(help="default, or paper for the linkage paper's procedure.")]
+Segment = Annotated[str | None, typer.Option(metavar="COLUMN", help="Cluster within each of its values.")]
+OneToOne = Annotated[bool | None, typer.Option("--one-to-one", help="Use no right row twice.")]
+Left = Annotated[Path, typer.Argument(metavar="LEFT", help="The rows to find.")]
+Right = Annotated[Path, typer.Argument(metavar="RIGHT", help="The table to find them in.")]
+Rows = Annotated[Path, typer.Argument(metavar="TABLE", help="A table with an id column.")]
+
+
+@app.command()
+def cluster(
+    table: Rows,
+    output: Output,
+    id: Id = None,
+    role: Roles = None,
+    high: High = None,
+    low: Low = None,
+    method: Method = None,
+    segment: Segment = None,
+    scorer: Scorer = None,
+    surrogate: Surrogate = None,
+    labels: Labels = None,
+    review: Review = None,
+    explain: Explain = None,
+    model: Model = None,
+    save_model: SaveModel = None,
+    settings: SettingsPath = None,
+) -> None:
+    """Find the duplicates in one table. It needs no labels and no settings.
+
+    Writes id and cluster_id for every row.
+
+    \b
+        newsgraph cluster customers.csv -o clusters.csv
+        newsgraph cluster customers.csv -o clusters.csv --review ask.xlsx
+        newsgraph cluster customers.csv -o clusters.csv --labels ask.xlsx
+    """
+    from newsgraph.matching.records import one_table
+    from newsgraph.tables import write_table
+
+    check_outputs([table, model, settings], labels, review, output, model_file=save_model)
+    found = one_table.cluster(
+        table, labels=labels, model=model, settings=settings, id=id, roles=assigned(role), high=high, low=low,
+        method=method, segment=segment, scorer=scorer, surrogate=surrogate,
+    )  # fmt: skip
+    _print_roles(found.roles)
+    if explain:
+        _print_evidence(found.explain(*explain))
+        path = found.path(*explain)
+        print(harmless("One cluster, by way of " + " > ".join(path)) if path else "Not in one cluster.")
+    write_table(found.clusters, output)
+    ids = found.clusters["cluster_id"]
+    print(f"{len(ids):,} rows in {ids.n_unique():,} clusters. Wrote {output}.")
+    if save_model:
+        found.model.save(save_model)
+    if review:
+        _write_review(found.review, review)
+
+
+@app.command()
+def match(
+    left: Left,
+    right: Right,
+    output: Output,
+    one_to_one: OneToOne = None,
+    merged: Annotated[Path | None, _file("--merged", "Also write both tables as one.")] = None,
+    new: Annotated[
+        Path | None, _file("--new", "Also write the left rows that are like no right row.")
+    ] = None,
+    id: Id = None,
+    right_id: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The right ids, if named otherwise.")
+    ] = None,
+    column: Annotated[list[str] | None, typer.Option(metavar="LEFT=RIGHT", help="Pair two columns.")] = None,
+    role: Roles = None,
+    high: High = None,
+    low: Low = None,
+    scorer: Scorer = None,
+    surrogate: Surrogate = None,
+    labels: Labels = None,
+    review: Review = None,
+    explain: Explain = None,
+    model: Model = None,
+    save_model: SaveModel = None,
+    settings: SettingsPath = None,
+) -> None:
+    """Find each row of one table in another. Their headers need not agree.
+
+    Writes left_id, right_id and probability for the accepted links.
+
+    \b
+        newsgraph match updates.xlsx master.parquet -o links.csv
+        newsgraph match a.csv b.csv --one-to-one -o links.csv --merged all.csv
+    """
+    from newsgraph.matching.records import two_tables
+    from newsgraph.tables import write_table
+
+    check_outputs([left, right, model, settings], labels, review, output, merged, new, model_file=save_model)
+    found = two_tables.match(
+        left, right, labels=labels, model=model, settings=settings, id=id, right_id=right_id,
+        roles=assigned(role), columns=assigned(column), high=high, low=low,
+        scorer=scorer, surrogate=surrogate, one_to_one=one_to_one,
+    )  # fmt: skip
+    ours, theirs, paired = found.alignment
+    _print_roles(
+        {
+            f"{name} = {paired[name]}" if name in paired else f"{name} (left)": role
+            for name, role in ours.items()
+        }
+        | {f"{name} (right)": role for name, role in theirs.items() if name not in paired.values()}
+    )
+    if explain:
+        _print_evidence(found.explain(*explain))
+    write_table(found.links, output)
+    print(f"{_tally(found.outcomes)}. Wrote {output}.")
+    if merged:
+        write_table(found.merged(), merged)
+    if new:
+        write_table(found.new, new)
+    if save_model:
+        found.model.save(save_model)
+    if review:
+        _write_review(found.review, review)
+
+
+@app.command()
+def link(
+    authority: Annotated[Path, typer.Argument(metavar="AUTHORITY", help="A table with an id column.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the links.")
+    ] = None,
+    new: Annotated[Path | None, _file("--new", "Write those not in the table, as rows for it.")] = None,
+    review: Review = None,
+    labels: Annotated[
+        Path | None, _file("--labels", "An answered review sheet, to keep as verdicts.")
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(help="What to call the table. [default: its file's name]")
+    ] = None,
+    type: Annotated[
+        str | None, typer.Option(help="people, orgs or places, if the columns do not show it.")
+    ] = None,
+    id: Id = None,
+    role: Roles = None,
+    high: High = None,
+    low: Low = None,
+    settings: SettingsPath = None,
+) -> None:
+    """Link the store's entities to the rows of a table, leaving namesakes out.
+
+    The links reach the exports and Neo4j as authority_id. The store keeps the table, so later builds and
+    the daemon link new entities.
+
+    \b
+        newsgraph link legislators.csv
+        newsgraph link legislators.csv --review ask.xlsx --new missing.csv
+        newsgraph link legislators.csv --labels ask.xlsx
+    """
+    from newsgraph.matching.records.authority.sheets import KEYS
+    from newsgraph.tables import write_table
+
+    check_outputs([authority, settings], labels, review, output, new)
+    with newsgraph.open(create=False) as news:
+        found = news.link(
+            authority,
+            name=name,
+            types=type,
+            settings=settings,
+            id=id,
+            roles=assigned(role),
+            high=high,
+            low=low,
+            labels=labels,
+        )
+        _print_roles(news.authority_roles())
+        print(f"Of the entities with a namesake in the table, {_tally(found)}.")
+        if output:
+            write_table(found.filter(outcome="link"), output)
+        if new:
+            write_table(news.unlinked(), new)
+        if review:
+            _write_review(news.link_review(), review, KEYS)
+
+
+@app.command()
+def links(
+    name: Annotated[
+        str | None, typer.Argument(help="An entity's name or id. [default: the first 20]")
+    ] = None,
+) -> None:
+    """Show which row an entity was linked to or nearly so, and why.
+
+    \b
+        newsgraph links "Mike Rogers"
+    """
+    with newsgraph.open(readonly=True) as news:
+        found = news.links(entity=name)
+    if found.is_empty():
+        print("No row of a linked table has such a name." if name else "Nothing is linked.")
+    else:
+        print_frame(found.head(20))
+
+
+@app.command()
+def unlink(name: Annotated[str, typer.Argument(help="What `link` called the table.")]) -> None:
+    """Forget a linked table and its links.
+
+    \b
+        newsgraph unlink legislators
+    """
+    with newsgraph.open(create=False) as news:
+        news.unlink(name)
+    print(f"Forgot {harmless(name)}.")
+
+
+def assigned(pairs: list[str] | None) -> dict[str, str] | None:
+    if odd := [pair for pair in pairs or () if "=" not in pair]:
+        raise newsgraph.NewsgraphError(f"{odd[0]!r} needs an equals sign, as in notes=ignore.")
+    return {name: value for name, _, value in (pair.rpartition("=") for pair in pairs)} if pairs else None
+
+
+def check_outputs(
+    inputs: list[Path | None],
+    labels: Path | None,
+    review: Path | None,
+    *tables: Path | None,
+    model_file: Path | None = None,
+) -> None:
+    """Before any long work, refuse an output that cannot be written or would replace another file in use."""
+    from newsgraph.tables import check_writable
+
+    taken = {path.resolve() for path in inputs if path}
+    for path in (review, *tables, model_file):
+        if path and (
+            path.resolve() in taken or (path is not review and labels and path.resolve() == labels.resolve())
+        ):
+            raise newsgraph.NewsgraphError(
+                f"{path} is already in use in this command; name another file to write."
+            )
+        if path and path is not model_file:
+            check_writable(path)
+        taken |= {path.resolve()} if path else set()
+
+
+def _print_roles(roles: Mapping[str, str]) -> None:
+    print("Columns (change one with --role COLUMN=ROLE):", file=sys.stderr)
+    for name, role in roles.items():
+        print(f"  {role:<13}{harmless(name)}", file=sys.stderr)
+
+
+def _print_evidence(evidence: "pl.DataFrame") -> None:
+    from math import tanh
+
+    print_frame(evidence)
+    total = float(evidence["weight"].sum())
+    print(f"Log-odds {total:.1f}, probability {(1 + tanh(total / 2)) / 2:.3f}.")
+
+
+def _tally(decisions: "pl.DataFrame") -> str:
+    linked, doubtful, new = ((decisions["outcome"] == outcome).sum() for outcome in ("link", "review", "new"))
+    return f"{linked:,} linked, {doubtful:,} for review, {new:,} new"
+
+
+def _write_review(sheet: "pl.DataFrame", path: Path, keys: tuple[str, str] = ("left_id", "right_id")) -> None:
+    from newsgraph.matching.records.review import write_review
+
+    write_review(sheet, path, keys)
+    print(f"{len(sheet):,} to review in {path}. Put yes or no under `same`, then pass it as --labels.")

@@ -41,25 +41,54 @@ def agglomerate(
     scores = np.asarray(probability, np.float64)
     support = min(threshold, 0.5) if support is None else support
     joined, parted = _columns(must), _columns(cannot)
-    proposed = scores >= threshold
-    labels = components(n, np.r_[left[proposed], joined[0]], np.r_[right[proposed], joined[1]])
+    start = np.arange(n)
+    if conflict is None:
+        against = np.hstack([np.array([left, right])[:, scores < support], parted])
+        start = _undisputed(n, left, right, scores, threshold, joined, against)
+    proposed = np.flatnonzero((scores >= threshold) & (start[left] != start[right]))
+    low, high = np.minimum(left[proposed], right[proposed]), np.maximum(left[proposed], right[proposed])
+    proposed = proposed[np.lexsort((high, low, -scores[proposed]))]
+    left, right, joined, parted = start[left], start[right], start[joined], start[parted]
 
-    # Most components hold nothing that could stop a merge, and are finished as they stand.
-    inside = labels[left] == labels[right]
-    contested = np.full(n, conflict is not None)
-    contested[labels[left[inside & (scores < support)]]] = True
-    contested[labels[parted[0]]] = True
-    order = np.flatnonzero(inside & contested[labels[left]])
-    low, high = np.minimum(left[order], right[order]), np.maximum(left[order], right[order])
-    order = order[np.lexsort((high, low, -scores[order]))]
-    scored = list(zip(left[order].tolist(), right[order].tolist(), scores[order].tolist(), strict=True))
+    reach = components(n, np.r_[left[proposed], joined[0]], np.r_[right[proposed], joined[1]])
+    weighed = (left != right) & (reach[left] == reach[right])
+    pairs, position = np.unique(
+        np.minimum(left, right)[weighed] * n + np.maximum(left, right)[weighed], return_inverse=True
+    )
+    surplus = np.bincount(position, scores[weighed] - support)
+    scored = zip((pairs // n).tolist(), (pairs % n).tolist(), surplus.tolist(), strict=True)
 
-    clusters = _Clusters(n, scored, parted.T.tolist(), support)
+    clusters = _Clusters(n, scored, parted.T.tolist())
     for i, j in joined.T.tolist():
         clusters.force(i, j)
-    for i, j, _ in scored[: int(proposed[order].sum())]:
+    for i, j in zip(left[proposed].tolist(), right[proposed].tolist(), strict=True):
         clusters.propose(i, j, conflict)
-    return np.where(contested[labels], _lowest(np.array(clusters.of, np.int64)), labels)
+    return _lowest(np.array(clusters.of, np.int64)[start])
+
+
+def _undisputed(
+    n: int,
+    a: Labels,
+    b: Labels,
+    scores: NDArray[np.float64],
+    threshold: float,
+    joined: Labels,
+    against: Labels,
+) -> Labels:
+    """The merges that are sure to happen, made in bulk.
+
+    If the pairs above some score connect a group with no objection inside it, best-first joins that group
+    before it weighs anything else about it.
+    """
+    start, reached, ceiling = np.arange(n), components(n, *joined), np.inf
+    for cut in np.maximum(threshold, [1 - 1e-6, 0.9999, 0.999, 0.99, 0.9, 0]):
+        step = (scores >= cut) & (scores < ceiling)
+        reached, ceiling = components(n, reached[a[step]], reached[b[step]])[reached], cut
+        ends = reached[against]
+        disputed = np.zeros(n, bool)
+        disputed[ends[0, ends[0] == ends[1]]] = True
+        start = np.where(disputed[reached], start, reached)
+    return start
 
 
 def components(n: int, a: NDArray[np.integer], b: NDArray[np.integer]) -> Labels:
@@ -77,15 +106,13 @@ def components(n: int, a: NDArray[np.integer], b: NDArray[np.integer]) -> Labels
 class _Clusters:
     """Clusters, and for each two of them how far their scored pairs add up above the support."""
 
-    def __init__(
-        self, n: int, scored: list[tuple[int, int, float]], parted: list[list[int]], support: float
-    ) -> None:
+    def __init__(self, n: int, scored: Iterable[tuple[int, int, float]], parted: list[list[int]]) -> None:
         self.of = list(range(n))
         self._members: dict[int, list[int]] = {}
         self._surplus: defaultdict[int, dict[int, float]] = defaultdict(dict)
         self._conflicting: set[tuple[int, int]] = set()
-        for i, j, score in scored:
-            self._surplus[i][j] = self._surplus[j][i] = score - support
+        for i, j, surplus in scored:
+            self._surplus[i][j] = self._surplus[j][i] = surplus
         for i, j in parted:
             self._surplus[i][j] = self._surplus[j][i] = -np.inf
 

@@ -87,7 +87,7 @@ class Trees:
         return self._base + float(sum(tree[0] for tree in self._trees))
 
     def log_odds(self, X: ArrayLike) -> Floats:
-        return (
+        return np.asarray(
             np.concatenate([self._value.take(leaves).sum(axis=1) for leaves in self._reached(X)]) + self.bias
         )
 

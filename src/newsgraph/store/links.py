@@ -89,7 +89,7 @@ def last_full_build(store: Store) -> int:
 
 
 def touched(store: Store, name: str, revision: int) -> list[int]:
-    """The entities in the articles read since a revision, and those linked by a verdict that may be undone."""
+    """The entities in the articles read since a revision, and those whose verdict may be undone."""
     sql = """
         SELECT entity FROM appearances WHERE article IN (SELECT article FROM readings WHERE revision > ?)
         UNION SELECT entity FROM links WHERE authority = ? AND evidence = ?"""

@@ -68,7 +68,7 @@ def align(left: Table, right: Table, roles: Mapping[str, str], columns: Mapping[
         mine[x] = theirs[y] = theirs[y] if prefer_right and not find_column(roles, x) else mine[x]
     if not paired and not people[0]:
         raise NewsgraphError(
-            f"No column of {left.name} looks like a column of {right.name}. Pair them with --column LEFT=RIGHT."
+            f"No column of {left.name} is like one of {right.name}. Pair them with --column LEFT=RIGHT."
         )
     return Alignment(
         {x: role if x in paired or x in people[0] else "ignore" for x, role in mine.items()},
@@ -107,9 +107,11 @@ def _people(
     """Each side's name columns. If only one side plainly has people, the other's "name" is theirs."""
     for table, roles, other, other_roles in ((left, mine, right, theirs), (right, theirs, left, mine)):
         titles = [name for name, role in roles.items() if role == "title"]
-        if titles and person_columns(other, other_roles) and not person_columns(table, roles):
-            if not {"title", "organisation"} & set(other_roles.values()):
-                roles[titles[0]] = "person"
+        only_people = person_columns(other, other_roles) and not {"title", "organisation"} & set(
+            other_roles.values()
+        )
+        if titles and only_people and not person_columns(table, roles):
+            roles[titles[0]] = "person"
     found = person_columns(left, mine), person_columns(right, theirs)
     return found if all(found) else ([], [])
 

@@ -86,9 +86,8 @@ def _pieces(records: Records, field: Field, few_fields: bool) -> Iterator[Key]:
         yield _filed(records, field, np.column_stack(twos))
     if few_fields and field.traits.kind != "category":
         text = field.values.text
-        initials = text.str.replace_all(r"\B\w+| ", "").zip_with(text.str.contains(" ", literal=True), text)
-        for piece in (text.str.head(3), text.str.tail(4), initials):
-            yield _filed(records, field, ranks(piece)[:, None])
+        for piece in (ranks(text.str.head(3)), ranks(text.str.tail(4)), field.values.initials):
+            yield _filed(records, field, piece[:, None])
 
 
 def _filed(records: Records, field: Field, blocks_of_value: Ints) -> Key:

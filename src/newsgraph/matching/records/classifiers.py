@@ -63,7 +63,9 @@ class SupportVectors(_Scorer):
         """A kernel does not add up by field, so this is what would be lost if each field were unknown."""
         features = _features(records, compared, rarity)
         masks = 1 - np.eye(len(records.fields))[:, :, None]
-        return self._decide(features) - np.array([self._decide(features * mask) for mask in masks])
+        return np.asarray(
+            self._decide(features) - np.array([self._decide(features * mask) for mask in masks])
+        )
 
     def log_odds(self, records: Records, compared: Comparison, rarity: Rarity) -> Floats:
         return self._decide(_features(records, compared, rarity))
@@ -74,7 +76,7 @@ class SupportVectors(_Scorer):
         for rows in np.array_split(features.reshape(-1, vectors.shape[1]), len(features) // 5000 + 1):
             distance = (rows**2).sum(axis=1)[:, None] - 2 * rows @ vectors.T + (vectors**2).sum(axis=1)
             found.append(np.exp(-self.gamma * distance) @ np.array(self.weights, np.float32))
-        return self.prior + np.concatenate(found)
+        return np.asarray(self.prior + np.concatenate(found))
 
 
 class Rules(_Scorer):
@@ -122,7 +124,7 @@ def fit_classifier(
     rough: Floats,
     labels: Labels,
 ) -> Classifier:
-    """Train the chosen scorer. ``a`` and ``b`` are the candidates, and ``rough`` their unsupervised log-odds."""
+    """Train the chosen scorer. ``rough`` is the unsupervised log-odds of the candidates ``a`` and ``b``."""
     if settings.scorer == "rules":
         return Rules(settings.rules or _usual_rules(records))
     if settings.surrogate:
@@ -240,7 +242,7 @@ def _fit_surrogate(records: Records, rarity: Rarity, a: Ints, b: Ints, surrogate
     slip = 0.02  # how often duplicates are allowed to differ on it
     if_agreed, if_not = np.log((1 - slip) / chance), np.log(slip / (1 - chance))
 
-    same = agree.astype(np.float64)
+    same: Floats = agree.astype(np.float64)
     twice = np.concatenate([features, features])
     for _ in range(4):
         fitted = _fit_logistic(twice, np.repeat([True, False], len(same)), np.r_[same, 1 - same])

@@ -36,7 +36,7 @@ def clean(table: pl.DataFrame, roles: Mapping[str, Role]) -> list[Cleaned]:
 
 def person_columns(table: pl.DataFrame, roles: Mapping[str, Role]) -> list[str]:
     """The columns that name the person a row is about, and not a spouse or a rarely filled contact."""
-    first = {role: name for name, role in reversed(roles.items()) if role in NAME_PARTS}
+    first = {role: name for name, role in reversed([*roles.items()]) if role in NAME_PARTS}
     full = [name for name, role in roles.items() if role == "person"]
     if anchor := first.get("surname") or first.get("given"):
         sample = table.select(anchor, *full).drop_nulls()
@@ -192,7 +192,8 @@ def _split_organisation(text: str, *marks: frozenset[str]) -> tuple[str, str]:
     segments = [text]
     if "," in text:
         institution, organisation, establishment, unit = marks
-        segments, ranks = [], []
+        segments = []
+        ranks: list[int] = []
         for segment in text.split(","):
             words = names.fold(segment).split()
             if len(words) == 1 and words[0] in organisation and segments:  # "Acme, Inc."

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
@@ -15,6 +17,9 @@ from numpy.typing import NDArray
 from newsgraph.errors import NewsgraphError
 from newsgraph.matching.records.cleaning import Cleaned
 from newsgraph.matching.records.roles import Role
+from newsgraph.names.folding import sound
+from newsgraph.names.lexicon import GIVEN_GENDER
+from newsgraph.names.words import formal_names
 from newsgraph.tables import find_column
 from newsgraph.tables.columns import name_columns
 
@@ -70,6 +75,7 @@ class Values:
 
     def __init__(self, text: pl.Series) -> None:
         self.text = text
+        self._sounds = np.zeros(len(text), np.int64)
 
     def __len__(self) -> int:
         return len(self.text)
@@ -87,6 +93,48 @@ class Values:
     def start(self) -> Ints:
         """A code that values share if they begin alike."""
         return ranks(self.text.str.head(2 if self.length.mean() < 8 else 4))
+
+    @cached_property
+    def several(self) -> Bools:
+        """Whether each value has more than one word."""
+        return self.text.str.contains(" ", literal=True).to_numpy()
+
+    @cached_property
+    def initials(self) -> Ints:
+        """A code that a value of several words shares with its acronym."""
+        return ranks(
+            self.text.str.replace_all(r"(\S)\S* ?", "$1").zip_with(pl.Series(self.several), self.text)
+        )
+
+    @cached_property
+    def number(self) -> Floats:
+        return self.text.cast(pl.Float64, strict=False).fill_null(0).to_numpy()
+
+    @cached_property
+    def familiar(self) -> Bools:
+        """Whether each value is a common given name."""
+        return self.text.is_in(list(GIVEN_GENDER)).to_numpy()
+
+    @cached_property
+    def nicknames(self) -> Ints:
+        """In order, the pairs of values that may be one given name, each as one number; then a stop."""
+        words = self.text.to_list()
+        bearers = defaultdict(list)
+        for code, word in enumerate(words):
+            for formal in formal_names(word):
+                bearers[formal].append(code)
+        pairs = [(len(words), 0)]
+        for formal, codes in bearers.items():
+            if words[code := bisect_left(words, formal, hi=len(words) - 1)] == formal:
+                pairs += [(min(code, other), max(code, other)) for other in codes]
+            pairs += [(x, y) for x, y in combinations(codes, 2) if words[x][0] == words[y][0]]
+        return np.sort([x * len(words) + y for x, y in pairs])
+
+    def sounds(self, wanted: Ints) -> Ints:
+        """A number for the sound of each value, worked out for the ``wanted`` ones at least."""
+        unheard = wanted[self._sounds[wanted] == 0]
+        self._sounds[unheard] = [hash(sound(value)) for value in self.closed_up[unheard]]
+        return self._sounds
 
     @cached_property
     def words(self) -> Words:
@@ -133,7 +181,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Records:
-    """The rows of one table, or of two. ``left`` marks those of the first, and then only pairs across count."""
+    """The rows of one table, or of two. ``left`` marks the first one's; only pairs across count."""
 
     fields: list[Field]
     left: Bools | None = None
@@ -156,7 +204,7 @@ class Records:
         return [other for other in self.fields if other.values is field.values]
 
     def position(self, name: str) -> int:
-        """Where a field is among the fields. A person's name has the fields given, middle, surname and suffix."""
+        """Where a field is. A person's name has the fields given, middle, surname and suffix."""
         names = [field.name for field in self.fields]
         if (found := find_column(names, name)) is None:
             raise NewsgraphError(f"There is no field {name!r}. The fields: {', '.join(names)}.")
@@ -170,7 +218,7 @@ class Records:
         return Field(name, "category", TRAITS["category"], Values(pl.Series([""])), np.full(len(self), -1))
 
     def identical(self, *also: Ints, tie_break: Ints | None = None) -> tuple[Ints, Ints]:
-        """Group the rows that are equal in every field and in ``also``: each row's group, each group's first row.
+        """Group the rows equal in every field and in ``also``: each row's group, each group's first row.
 
         Groups are numbered in order of their values, so that no result depends on the order of the file.
         """
@@ -217,7 +265,7 @@ def encode(cleaned: Sequence[Cleaned], source: str) -> list[Field]:
 
 def ranks(values: pl.Series) -> Ints:
     """Equal values get equal numbers, from 0 and in order; null gets -1."""
-    return values.rank("dense").cast(pl.Int32).fill_null(0).to_numpy() - 1
+    return np.asarray(values.rank("dense").cast(pl.Int32).fill_null(0).to_numpy() - 1)
 
 
 def distinct(keys: Ints) -> Ints:

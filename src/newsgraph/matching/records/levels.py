@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from typing import NamedTuple
 
@@ -13,9 +14,6 @@ from rapidfuzz.distance import OSA, Postfix, Prefix
 from rapidfuzz.process import cpdist
 
 from newsgraph.matching.records.fields import Bools, Field, Ints, Kind, Records, Values, distinct
-from newsgraph.names.folding import sound
-from newsgraph.names.lexicon import GIVEN_GENDER
-from newsgraph.names.words import formal_names
 
 LEVELS = (
     "unknown", "exact", "typo", "variant", "part", "similar", "overlap", "trace", "other number", "different",
@@ -39,7 +37,8 @@ def compare(records: Records, a: Ints, b: Ints) -> Comparison:
     fields = records.fields
     own = [field.codes[a] for field in fields]
     other = np.array([field.codes[b] for field in fields])
-    levels = np.array([_levels(field, x, y) for field, x, y in zip(fields, own, other, strict=True)])
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        levels = np.array(list(pool.map(_levels, fields, own, other)))
     for f, g in combinations(range(len(fields)), 2):
         if fields[f].values is not fields[g].values:
             continue
@@ -111,18 +110,16 @@ def _names(values: Values, a: Ints, b: Ints) -> Levels:
     inside = edits == longer - shorter
     starts = _measure(Prefix.similarity, values, a, b, inside) == shorter
     ends = _measure(Postfix.similarity, values, a, b, inside) == shorter
-    familiar = values.text.is_in(list(GIVEN_GENDER)).to_numpy()
-    two_names = familiar[a] & familiar[b]  # Tim and Jim, Daniel and Daniela
+    two_names = values.familiar[a] & values.familiar[b]  # Tim and Jim, Daniel and Daniela
     near = (edits * 2 <= longer) & (shorter >= 4) & ~two_names
     sounds_alike = np.zeros(len(a), bool)
     if len(unsure := np.flatnonzero(near & (edits > 1))):
         heard = distinct(np.r_[a[unsure], b[unsure]])
-        sounds = np.zeros(len(values), np.int64)
-        sounds[heard] = [hash(sound(value)) for value in values.closed_up[heard]]
+        sounds = values.sounds(heard)
         sounds_alike[unsure] = sounds[a[unsure]] == sounds[b[unsure]]
     return _first_true(
         (edits == 0, TYPO),
-        (np.isin(a * len(values) + b, _nicknames(values)), VARIANT),
+        (values.nicknames[values.nicknames.searchsorted(pairs := a * len(values) + b)] == pairs, VARIANT),
         (two_names & (edits <= 2), TRACE),
         ((edits == 1) & (longer >= 4), TYPO),
         (sounds_alike & (edits * 3 <= longer), VARIANT),
@@ -130,23 +127,6 @@ def _names(values: Values, a: Ints, b: Ints) -> Levels:
         (sounds_alike | (near & (edits * 3 <= longer)), SIMILAR),
         (near | ((edits == 1) & (longer == 3)), OVERLAP),
     )
-
-
-def _nicknames(values: Values) -> list[int]:
-    """The pairs of values that may be one given name, each as one number."""
-    forms: dict[str, list[int]] = {}
-    for code, value in enumerate(values.closed_up.tolist()):
-        for formal in formal_names(value):
-            forms.setdefault(formal, []).append(code)
-    formal_codes = values.text.search_sorted(pl.Series(list(forms), dtype=pl.String)).clip(0, len(values) - 1)
-    pairs = []
-    for (formal, codes), code in zip(forms.items(), formal_codes, strict=True):
-        if values.closed_up[code] == formal:
-            pairs += [(min(code, other), max(code, other)) for other in codes]
-        pairs += [
-            (x, y) for x, y in combinations(codes, 2) if values.closed_up[x][0] == values.closed_up[y][0]
-        ]
-    return [x * len(values) + y for x, y in pairs]
 
 
 def _codes(values: Values, a: Ints, b: Ints) -> Levels:
@@ -167,7 +147,7 @@ def _codes(values: Values, a: Ints, b: Ints) -> Levels:
 
 def _dates(values: Values, a: Ints, b: Ints) -> Levels:
     """As codes, and a swap of day and month or a year without its century is a variant."""
-    number = values.text.str.tail(8).cast(pl.Int64, strict=False).fill_null(0).to_numpy()
+    number = values.number.clip(0, 1e8).astype(np.int64)
     x, y = number[a], number[b]
     century = np.where(np.minimum(values.length[a], values.length[b]) == 6, 10**6, 10**8)
     swapped = x // 10_000 * 10_000 + x % 100 * 100 + x // 100 % 100
@@ -176,7 +156,7 @@ def _dates(values: Values, a: Ints, b: Ints) -> Levels:
 
 
 def _amounts(values: Values, a: Ints, b: Ints) -> Levels:
-    number = values.text.cast(pl.Float64).to_numpy()
+    number = values.number
     gap = abs(number[a] - number[b])
     # Against the spread as well as the size, or all the latitudes of one city would be alike.
     scale = np.minimum(np.maximum(abs(number[a]), abs(number[b])), np.ptp(np.percentile(number, [10, 90])))
@@ -192,7 +172,7 @@ def _texts(values: Values, a: Ints, b: Ints) -> Levels:
     )
     comparable = (shorter * 4 >= longer * 3) & ((most > 0.1) | (longer < 30))
     edits = np.where(comparable, _measure(OSA.distance, values, a, b, comparable), longer)
-    several = values.text.str.contains(" ", literal=True).to_numpy()
+    several = values.several
     least = np.where(several[a] | several[b], least, least / 3)  # alone, "Sam" is not short for "Samsung"
     # "University of California" is in "University of Southern California", but not in one piece.
     unbroken = (most >= 0.97) & (least >= 0.4)
@@ -200,9 +180,7 @@ def _texts(values: Values, a: Ints, b: Ints) -> Levels:
     unbroken[unbroken] = [x in y or y in x for x, y in texts]
     acronym = np.zeros(len(a), bool)
     if len(short := np.flatnonzero((shorter >= 3) & (shorter <= 6) & (longer >= 3 * shorter))):
-        initials = values.text.str.replace_all(r"\B\w+| ", "").hash().to_numpy()
-        whole = values.text.hash().to_numpy()
-        acronym[short] = (initials[a[short]] == whole[b[short]]) | (initials[b[short]] == whole[a[short]])
+        acronym[short] = values.initials[a[short]] == values.initials[b[short]]
     return _first_true(
         (edits == 0, TYPO),
         (number_a & number_b & (least + most >= 0.8), OTHER_NUMBER),

@@ -130,4 +130,4 @@ class Rarity:
 
 
 def probability(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-np.clip(log_odds, -50, 50)))
+    return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -50, 50))))

@@ -40,11 +40,12 @@ def cluster(
         settings: A TOML file with a ``[linkage]`` table.
         options: Settings that outrank the file: ``id, roles, high, low, scorer, method, segment`` and so on.
 
-    >>> rows = [{"id": 1, "name": "Acme Tools Ltd"}, {"id": 2, "name": "Zenith"}, {"id": 3, "name": "ACME Tools"}]
+    >>> names = ["Acme Tools Ltd", "Zenith Bank", "ACME Tools"]
+    >>> rows = [{"id": id, "company": name} for id, name in enumerate(names, 1)]
     >>> cluster(rows).clusters["cluster_id"].to_list()
     ['1', '2', '1']
     """
-    chosen = linkage_settings(settings, options)
+    chosen = linkage_settings("cluster", settings, options)
     loaded = load_table(table, chosen.id)
     return Clustering(
         loaded, chosen, load_labels(labels, loaded, loaded), Model.load(model) if model else None
@@ -55,7 +56,7 @@ class Clustering:
     """The result of :func:`cluster`.
 
     Attributes:
-        clusters: ``id, cluster_id`` for every row, in the table's order. A cluster is named after its first id.
+        clusters: ``id, cluster_id`` for every row, in order. A cluster is named after its first id.
         roles: What each column was taken to hold.
         model: What was learned; ``model.save(path)`` keeps it.
     """
@@ -101,7 +102,7 @@ class Clustering:
         doubtful = doubtful[np.argsort(-self._probability[doubtful], kind="stable")]
 
         def between(a: Ints, b: Ints) -> Ints:
-            return np.minimum(cluster[a], cluster[b]) << 32 | np.maximum(cluster[a], cluster[b])
+            return np.asarray(np.minimum(cluster[a], cluster[b]) << 32 | np.maximum(cluster[a], cluster[b]))
 
         pairs, first = np.unique(between(scoring.a[doubtful], scoring.b[doubtful]), return_index=True)
         answered = between(self._record[self._labels.a], self._record[self._labels.b])
@@ -124,13 +125,18 @@ class Clustering:
         )
 
     def candidates(self) -> pl.DataFrame:
-        """``left_id, right_id, probability`` for every pair compared. One row stands for those identical to it."""
-        ids, scoring = self._table.ids.gather(self._row), self._scoring
+        """``left_id, right_id, probability`` for every pair compared.
+
+        Of identical rows, the first stands for all; the others are paired with it alone.
+        """
+        scoring, ids = self._scoring, self._table.ids
+        copies = np.flatnonzero(self._row[self._record] != np.arange(len(ids)))
+        copied = self._record[copies]
         return pl.DataFrame(
             {
-                "left_id": ids.gather(scoring.a),
-                "right_id": ids.gather(scoring.b),
-                "probability": self._probability,
+                "left_id": ids.gather(self._row[np.r_[scoring.a, copied]]),
+                "right_id": ids.gather(np.r_[self._row[scoring.b], copies]),
+                "probability": np.r_[self._probability, probability(scoring.score(copied, copied))],
             }
         )
 
@@ -145,7 +151,7 @@ class Clustering:
         return explained.with_columns(left="right", right="left") if turned else explained
 
     def path(self, left_id: object, right_id: object) -> list[str]:
-        """The ids along a shortest chain of accepted pairs from one row to another; empty if there is none."""
+        """The ids along a shortest chain of accepted pairs between two rows, if there is one."""
         import networkx as nx
 
         start, end = self._records_of(left_id, right_id).tolist()

@@ -53,9 +53,7 @@ def cluster_in_turn(a: Ints, b: Ints, probability: Floats, names: Ints, high: fl
             del members[cluster.pop(record)]
         waiting = alone
 
-    joins = [(record, home) for record, home in cluster.items()] + _same_majority_name(
-        members, names.tolist()
-    )
+    joins = list(cluster.items()) + _same_majority_name(members, names.tolist())
     return components(len(names), *np.array(joins, np.int64).reshape(-1, 2).T)
 
 

@@ -159,9 +159,12 @@ def _by_words(sample: pl.Series, header: Role | None, is_list: bool) -> Role:
         given, surname = share(lambda w: known(w[0], "given")), share(lambda w: known(w[0], "surname"))
         if max(given, surname) > 0.3 and not header:
             return "given" if given > surname else "surname"
-    elif not is_list and share(lambda words: 2 <= len(words) <= 5 and "".join(words).isalpha()) > 0.7:
-        if header == "person" or share(lambda w: known(w[0], "given") or known(w[-1], "given")) > 0.25:
-            return "person"
+    elif (
+        not is_list
+        and share(lambda words: 2 <= len(words) <= 5 and "".join(words).isalpha()) > 0.7
+        and (header == "person" or share(lambda w: known(w[0], "given") or known(w[-1], "given")) > 0.25)
+    ):
+        return "person"
     return "title" if header == "title" else "text"
 
 

@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from newsgraph.errors import NewsgraphError
 from newsgraph.settings import load_settings
 
 Path = str | os.PathLike[str]
-Probability = Annotated[float, msgspec.Meta(gt=0, le=1)]
+Probability = Annotated[float, msgspec.Meta(gt=0, lt=1)]
 
 
 class Rule(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -55,5 +56,18 @@ class LinkageSettings(msgspec.Struct, frozen=True, kw_only=True):
             raise ValueError('`rules` are for scorer = "rules"')
 
 
-def linkage_settings(path: Path | None, given: dict[str, Any]) -> LinkageSettings:
+_ONLY_FOR = {
+    "method": "cluster",
+    "segment": "cluster",
+    "one_to_one": "match",
+    "right_id": "match",
+    "columns": "match",
+}
+
+
+def linkage_settings(task: str, path: Path | None, given: dict[str, Any]) -> LinkageSettings:
+    """One file may serve every task, but an argument that a task would not heed is refused."""
+    for name, value in given.items():
+        if value is not None and _ONLY_FOR.get(name, task) != task:
+            raise NewsgraphError(f"{name} is not a setting of {task}.")
     return load_settings(LinkageSettings, "linkage", path, **given)

@@ -113,7 +113,7 @@ def fit_weights(records: Records, sample: Sample) -> Weights:
     return weights
 
 
-def _first_guess(records: Records, levels: Levels) -> tuple[Bools, Floats]:
+def _first_guess(records: Records, levels: Levels) -> tuple[Floats, Bools]:
     """The likely duplicates, and the plain ones.
 
     Duplicates agree on most of what both rows tell, and that is enough to pick one row out of the table.
@@ -130,7 +130,7 @@ def _first_guess(records: Records, levels: Levels) -> tuple[Bools, Floats]:
     likely = (agreed >= 0.66 * told) & (agreed >= needed) & (identifying <= OVERLAP).all(axis=0)
     enough = np.array([-np.log2(field.traits.chance) for field in records.fields]) @ credit >= 12
     plain = agreed >= (0.85 if sum(not field.traits.minor for field in records.fields) > 1 else 0.66) * told
-    return likely, plain * (likely & (identifying <= PART).all(axis=0) & enough)
+    return likely.astype(float), plain & (likely & (identifying <= PART).all(axis=0) & enough)
 
 
 def _estimate(records: Records, sample: Sample, same: Floats, met: Floats) -> Weights:
@@ -170,16 +170,16 @@ def _limits(records: Records, field: Field) -> Floats:
     return np.array([most.get(level, 1.0) for level in range(len(LEVELS))])
 
 
-def _shares(counts: Floats, assumed: Floats) -> Floats:
+def _shares(counts: Floats | Ints, assumed: Floats) -> Floats:
     shares = (counts + assumed) / (counts + assumed)[EXACT:].sum()
     shares[UNKNOWN] = 1
-    return shares
+    return np.asarray(shares)
 
 
 def _by_chance(field: Field) -> Floats:
     chance = np.minimum(_BY_CHANCE * field.traits.chance, 0.1)
     chance[DIFFERENT] = 1 - chance.sum()
-    return chance
+    return np.asarray(chance)
 
 
 def _ordered(field: Field, match: Floats, chance: Floats) -> Floats:
@@ -239,12 +239,14 @@ class _Stratum:
         place = (np.cumsum(self._held) - self._held)[self._codes[a]] + random.integers(self._partners[a])
         b = by_value[place]
         if not self._one_table:
-            return a << 32 | b
+            return np.asarray(a << 32 | b)
         b = by_value[place + (b >= a)]
-        return np.minimum(a, b) << 32 | np.maximum(a, b)
+        return np.asarray(np.minimum(a, b) << 32 | np.maximum(a, b))
 
     def rate(self, a: Ints, b: Ints) -> Floats:
         """How often each pair is drawn on average."""
         agree = (self._codes[a] == self._codes[b]) & (self._codes[a] >= 0)
         ways = 1 + self._one_table
-        return agree * ways * self._draws / max(len(self._seekers), 1) / np.maximum(self._partners[a], 1)
+        return np.asarray(
+            agree * ways * self._draws / max(len(self._seekers), 1) / np.maximum(self._partners[a], 1)
+        )

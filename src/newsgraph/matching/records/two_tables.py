@@ -36,7 +36,7 @@ def match(
     Several left rows may get the same right row, unless ``one_to_one=True``. The other arguments are those
     of :func:`newsgraph.cluster`; ``columns={"left name": "right name"}`` pairs columns by hand.
     """
-    chosen = linkage_settings(settings, options)
+    chosen = linkage_settings("match", settings, options)
     ours = load_table(left, chosen.id, "the left table")
     theirs = load_table(right, chosen.right_id or chosen.id, "the right table")
     return Matching(
@@ -81,7 +81,7 @@ class Matching:
         )
         chance_of = pl.col("probability").cast(pl.Float64).fill_null(0)
         outcome = (
-            pl.when(chance_of >= settings.high)
+            pl.when(chance_of > settings.high)
             .then(pl.lit("link"))
             .when(chance_of >= settings.low)
             .then(pl.lit("review"))
@@ -137,7 +137,7 @@ class Matching:
         )
 
     def candidates(self) -> pl.DataFrame:
-        """``left_id, right_id, probability`` for every pair compared, each scored without regard to its rivals."""
+        """``left_id, right_id, probability`` for every pair compared, with no regard to its rivals."""
         scoring = self._scoring
         return pl.DataFrame(
             {

@@ -58,7 +58,7 @@ class Words:
         self.rarest[value[rank < _KEY_WORDS], rank[rank < _KEY_WORDS]] = word[rank < _KEY_WORDS]
 
     def coverage(self, a: Ints, b: Ints) -> tuple[Floats, NDArray[np.bool_]]:
-        """The share of each ``a``, by rarity, that its ``b`` has too; and whether ``b`` lacks a number of it."""
+        """The share of each ``a``, by rarity, that its ``b`` has; and whether ``b`` lacks a number."""
         found = csr_array(self._weights[a].multiply(self._covers[b]))
         share = found.sum(axis=1) / self._total[a]
         found.data[:] = 1

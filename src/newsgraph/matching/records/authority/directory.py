@@ -25,7 +25,7 @@ _SEPARATORS = re.compile("[;|]")
 
 
 class Directory:
-    """``types`` are the kinds of entity that its rows can be, and ``facts`` the columns sought in articles."""
+    """``types`` are what its rows can be, and ``facts`` the columns sought in articles."""
 
     def __init__(self, table: Table, roles: Mapping[str, str], types: tuple[str, ...] | None) -> None:
         self.table = table
@@ -117,7 +117,8 @@ class Directory:
     def filed(self, type: str) -> dict[str, list[tuple[int, str]]]:
         """The rows and their names under each blocking key, taken as organisations or as places."""
         if type not in self._filed:
-            self._filed[type] = filed = defaultdict(list)
+            filed: dict[str, list[tuple[int, str]]] = defaultdict(list)
+            self._filed[type] = filed
             for row in range(len(self)):
                 for form in self.forms(row):
                     for key in names.blocking_keys(form, type):

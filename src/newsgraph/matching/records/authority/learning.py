@@ -40,7 +40,9 @@ class Linear(msgspec.Struct):
 
     def log_odds(self, bags: Sequence[Sequence[str]]) -> Floats:
         weight = self.weights.get
-        return self.bias + np.array([sum(weight(token, 0.0) for token in dict.fromkeys(bag)) for bag in bags])
+        return np.asarray(
+            self.bias + np.array([sum(weight(token, 0.0) for token in dict.fromkeys(bag)) for bag in bags])
+        )
 
 
 class LinkModel(msgspec.Struct, kw_only=True):
@@ -117,7 +119,8 @@ def learn(
                 random.integers(len(directory), size=len(found.row)).tolist(),
                 strict=True,
             )
-        ]
+        ],
+        np.int64,
     ).reshape(found.states.shape)
     model = LinkModel(facts=_fact_weights(found.states[:0], np.zeros(0), strangers[:0]))
     sure = np.where(np.isnan(told), found.name > _SURE_NAME, told == 1)
@@ -136,7 +139,7 @@ def learn(
 
 
 def _fact_weights(states: Ints, same: Floats, strangers: Ints) -> list[list[float]]:
-    """Members are compared with their own rows and with random ones, so being a member is not counted again."""
+    """Members are set against their own rows and random ones, so membership is not counted again."""
     weights = []
     for own, other in zip(states.T[:-1], strangers.T[:-1], strict=True):
         if_same, if_other = (

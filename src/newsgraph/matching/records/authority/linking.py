@@ -15,10 +15,12 @@ from newsgraph.errors import NewsgraphError
 from newsgraph.matching.records.authority.directory import Directory
 from newsgraph.matching.records.authority.learning import Candidates, LinkModel, learn, weigh
 from newsgraph.matching.records.authority.namesakes import find_namesakes
+from newsgraph.matching.records.authority.sheets import record_answers
 from newsgraph.matching.records.authority.sightings import STATES, read_sightings
 from newsgraph.matching.records.inputs import Table
 from newsgraph.matching.records.settings import LinkageSettings
 from newsgraph.store import Store, links, results, search, verdicts
+from newsgraph.tables import TableSource
 
 _OUTSIDERS = 5000
 
@@ -31,15 +33,17 @@ class Setup(msgspec.Struct):
     model: LinkModel | None = None
 
 
-def add_authority(store: Store, name: str, table: Table, setup: Setup) -> Directory:
+def add_authority(store: Store, name: str, table: Table, setup: Setup, labels: TableSource | None) -> None:
     """Link every entity to a table, and keep the table in place of any of that name."""
     directory = Directory(table, setup.settings.roles, setup.types)
     built = results.require_build(store)
     if not set(directory.types) & set(built.settings["types"]):
         wanted = ",".join(directory.types).lower()
         raise NewsgraphError(
-            f"{table.name} lists no type that the last build resolved. Run `newsgraph build --types {wanted}`."
+            f"{table.name} lists no type that was resolved. Run `newsgraph build --types {wanted}`."
         )
+    if labels is not None:
+        record_answers(store, name, directory, labels, None)
     with store.snapshot():
         built = results.require_build(store)
         found = _link(store, name, directory, setup, None)
@@ -48,7 +52,6 @@ def add_authority(store: Store, name: str, table: Table, setup: Setup) -> Direct
     with store.write():
         links.save_authority(store, name, rows.getvalue())
         links.save_links(store, name, msgspec.json.encode(setup).decode(), built, found, None)
-    return directory
 
 
 def refresh(store: Store) -> None:
@@ -145,7 +148,7 @@ def _link(
     high, low = setup.settings.high, setup.settings.low
     return pl.DataFrame(
         [
-            (e, id, p, "link" if p >= high else "review" if p >= low else "new", why)
+            (e, id, p, "link" if p > high else "review" if p >= low else "new", why)
             for e, (id, p, why) in rows.items()
         ],
         schema=["entity", "authority_id", "probability", "outcome", "evidence"],

@@ -10,7 +10,7 @@ import polars as pl
 
 from newsgraph import names
 from newsgraph.matching.records.authority.directory import Directory
-from newsgraph.names.compare_people import GENERATIONS, MIDDLE_NAMES
+from newsgraph.names.compare_people import GENERATIONS, MIDDLE_NAMES, compare_people
 from newsgraph.names.folding import spelling
 from newsgraph.names.frequency import RARE
 from newsgraph.names.words import (
@@ -35,7 +35,7 @@ _BODY = 1e6
 
 
 def find_namesakes(directory: Directory, aliases: pl.DataFrame) -> pl.DataFrame:
-    """``entity, row, name``: the last is the log of how much likelier the name is for that row than for a stranger.
+    """``entity, row, name``: the last is how much likelier that row is than a stranger to bear it, in logs.
 
     ``aliases`` has ``entity, type, alias, articles``.
     """
@@ -100,8 +100,8 @@ def _sharing_a_word(directory: Directory, people: pl.DataFrame) -> pl.DataFrame:
 
 
 def _person_ratio(name: names.PersonName, forms: list[str], shares: dict[str, float]) -> float | None:
-    """How much likelier this row is than a stranger to be called so; None if a middle name or suffix denies it."""
-    judged = [(form, names.compare_people(name, form)) for form in map(names.parse_person, forms)]
+    """How much likelier this row is than a stranger to be so called; None if a part denies it outright."""
+    judged = [(form, compare_people(name, form)) for form in map(names.parse_person, forms)]
     middle = any(found.middle > 0 and not found.conflict for _, found in judged)
     if any(
         found.conflict == GENERATIONS or (found.conflict == MIDDLE_NAMES and not middle)
@@ -146,7 +146,7 @@ def _person_ratio(name: names.PersonName, forms: list[str], shares: dict[str, fl
 def _bodies(directory: Directory, aliases: pl.DataFrame) -> list[tuple[int, int, float]]:
     from newsgraph.matching.compare import name_probabilities
 
-    found = []
+    found: list[tuple[int, int, float]] = []
     for (kind,), group in aliases.group_by("type"):
         filed = directory.filed(kind)
         pairs = sorted(

@@ -1,0 +1,155 @@
+"""`cluster` and `match` beside Splink, and on the linkage paper's largest cases.
+
+    python benchmarks/linkage.py --data DIR [--peer-python PYTHON --peer-script SCRIPT] [--quick] [CASE ...]
+
+Every time is that of a whole command, start-up included. The peer is run as
+`PYTHON SCRIPT SET INPUT... -o OUTPUT`, and has a model written by hand for each set; newsgraph gets nothing
+but the rows. The cases are sets, kinds, 500k, match-1m and cluster-1.5m; by default all of them.
+"""
+
+import argparse
+import random
+import sys
+import tempfile
+from pathlib import Path
+from string import ascii_lowercase
+
+import polars as pl
+from measuring import command, run
+
+import newsgraph
+from newsgraph.eval.metrics import Counts, cluster_pairwise
+from newsgraph.tables import read_table
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support.generated_tables import generate, split
+
+SETS = {
+    "historical50k": ["historical50k"],
+    "febrl3": ["febrl3"],
+    "febrl4": ["febrl4a", "febrl4b"],
+    "chicago-sites": ["chicago-sites"],
+    "affiliations": ["affiliations"],
+}
+
+
+def load(data, name):
+    """A public set, without the columns that give its answer away."""
+    table = read_table(data / "records" / f"{name}.csv.gz").drop("column", "column2", strict=False)
+    return table.rename({"true_cluster": "entity"})
+
+
+def score(found, tables):
+    if len(tables) == 1:
+        both = tables[0].select("id", "entity").join(found, on="id")
+        return cluster_pairwise(both["cluster_id"], both["entity"])
+    true = tables[0].join(tables[1], on="entity").select(left_id="id", right_id="id_right")
+    right = len(found.join(true, on=["left_id", "right_id"]))
+    return Counts(right, len(found) - right, len(true) - right)
+
+
+def shown(counts):
+    return f"P {counts.precision:.4f}  R {counts.recall:.4f}  F1 {counts.f1:.4f}"
+
+
+def race(title, tables, arguments, peer_set=None):
+    with tempfile.TemporaryDirectory() as folder:
+        inputs = [Path(folder, f"{number}.csv") for number in range(len(tables))]
+        for table, path in zip(tables, inputs, strict=True):
+            table.drop("entity").write_csv(path)
+        output = Path(folder, "found.csv")
+        print(f"{title}: {' against '.join(f'{len(table):,}' for table in tables)} rows")
+        ours = command("cluster" if len(tables) == 1 else "match", *inputs, "-o", output)
+        print(f"  newsgraph  {shown(score(read_table(output), tables))}  {ours}", flush=True)
+        if peer_set and arguments.peer_script:
+            peer = run(arguments.peer_python, arguments.peer_script, peer_set, *inputs, "-o", output)
+            print(f"  Splink     {shown(score(read_table(output), tables))}  {peer}")
+            ratios = (theirs / mine for theirs, mine in zip(peer[:3], ours[:3], strict=True))
+            print(
+                "  Splink takes {:.1f} times the time, {:.1f} the CPU and {:.1f} the memory".format(*ratios)
+            )
+
+
+def sets(arguments):
+    for name, files in SETS.items():
+        race(name, [load(arguments.data, file) for file in files], arguments, name)
+
+
+def kinds(arguments):
+    """Generated tables of other kinds: with duplicates, with none, and reduced to one column."""
+    entities = 1000 if arguments.quick else 20_000
+    for kind in ("people", "companies", "publications", "products"):
+        table, clean = generate(kind, entities, seed=1), generate(kind, entities, duplicated=0, seed=1)
+        name = pl.concat_str("first_name", "last_name", separator=" ") if kind == "people" else pl.nth(1)
+        full, none, one = (
+            score(newsgraph.cluster(each.drop("entity")).clusters, [each])
+            for each in (table, clean, table.select("id", "entity", name=name))
+        )
+        print(f"{kind:13} {shown(full)}; name alone F1 {one.f1:.3f}; no duplicates: {none.wrong} false pairs")
+
+
+def perturbed_copies(arguments):
+    """Each copy is other people: its surnames and postcodes are enciphered, and its years shifted."""
+    table = load(arguments.data, "historical50k")
+    given = table.drop_nulls("surname")["first_name"].unique()
+    surnames = table.filter(~pl.col("surname").is_in(given.implode()))["surname"].drop_nulls().unique()
+    copies = []
+    for copy in range(2 if arguments.quick else 10):
+        letters = random.Random(copy).sample(ascii_lowercase, 26) if copy else list(ascii_lowercase)
+
+        def enciphered(text, letters=letters):
+            return text.str.replace_many(list(ascii_lowercase), letters)
+
+        word = pl.element()
+        renamed = pl.when(word.is_in(surnames.implode())).then(enciphered(word)).otherwise(word)
+        names = pl.col("full_name", "first_and_surname", "first_name", "surname")
+        year = pl.col("dob").str.head(4).cast(pl.Int64, strict=False) + 10 * copy
+        copies.append(
+            table.with_columns(
+                pl.col("id", "entity") + f"-{copy}",
+                names.str.split(" ").list.eval(renamed).list.join(" "),
+                enciphered(pl.col("postcode_fake")),
+                dob=year.cast(pl.String).str.zfill(4) + pl.col("dob").str.slice(4),
+            )
+        )
+    race("Perturbed copies of historical50k", [pl.concat(copies)], arguments, "historical50k")
+
+
+def physicians(arguments):
+    scale = 50 if arguments.quick else 1
+    left, right = split(generate("people", 1_111_112 // scale, duplicated=0.02))
+    race("Generated people", [left.head(20_000 // scale), right], arguments)
+
+
+def accounts(arguments):
+    rows = 30_000 if arguments.quick else 1_500_000
+    race(
+        "Generated companies", [generate("companies", rows * 51 // 100, duplicated=0.5).head(rows)], arguments
+    )
+
+
+CASES = {
+    "sets": sets,
+    "kinds": kinds,
+    "500k": perturbed_copies,
+    "match-1m": physicians,
+    "cluster-1.5m": accounts,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("cases", nargs="*", metavar="CASE")
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--peer-python", default=sys.executable)
+    parser.add_argument("--peer-script", type=Path)
+    parser.add_argument("--quick", action="store_true")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.cases) - set(CASES):
+        parser.error(f"there is no case {unknown.pop()}; the cases are {', '.join(CASES)}")
+    for case in arguments.cases or CASES:
+        CASES[case](arguments)
+
+
+if __name__ == "__main__":
+    main()

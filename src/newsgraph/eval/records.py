@@ -1,0 +1,251 @@
+"""Record linkage against known answers, beside the linkage paper's baselines."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from newsgraph import names
+from newsgraph.errors import NewsgraphError
+from newsgraph.eval.metrics import ClusterShape, Counts, cluster_pairwise, cluster_shape
+from newsgraph.matching.clustering import components
+from newsgraph.matching.records.authority.directory import Directory
+from newsgraph.matching.records.cleaning import fold
+from newsgraph.matching.records.inputs import Table, load_table, read_answers
+from newsgraph.matching.records.one_table import cluster
+from newsgraph.matching.records.settings import linkage_settings
+from newsgraph.matching.records.two_tables import match
+from newsgraph.store import Store, links, queries
+from newsgraph.tables import TableSource, find_column, read_table
+
+OURS = "newsgraph"
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """``counts`` has an entry for newsgraph and for each baseline; ``errors`` lists newsgraph's mistakes."""
+
+    counts: dict[str, Counts]
+    statistics: dict[str, float]
+    errors: pl.DataFrame
+    shape: ClusterShape | None = None
+
+    @property
+    def scores(self) -> pl.DataFrame:
+        measures = ("precision", "recall", "f1", "non_match_precision")
+        return pl.DataFrame(
+            {"method": method, **{measure: getattr(counts, measure) for measure in measures}}
+            | {"right": counts.right, "wrong": counts.wrong, "missed": counts.missed}
+            for method, counts in self.counts.items()
+        )
+
+
+def evaluate_clusters(table: TableSource, truth: str, **options: Any) -> Evaluation:
+    """Cluster a table with its column of answers hidden, and score the pairs.
+
+    The options are those of :func:`newsgraph.cluster`. The errors are the rows outside their true cluster's
+    largest piece, or in a cluster that is mostly another's.
+    """
+    loaded, answers = _hidden(load_table(table, _settings(options).id), truth)
+    started = time.perf_counter()
+    found = cluster(_frame(loaded), **options)
+    seconds = time.perf_counter() - started
+    labels = found.clusters["cluster_id"]
+
+    pairs = found.candidates()
+    a, b = loaded.rows(pairs["left_id"]), loaded.rows(pairs["right_id"])
+    true = (answers.gather(a) == answers.gather(b)).fill_null(False).to_numpy()
+    best = cluster_pairwise(components(len(labels), a[true], b[true]), answers)
+    used = [name for name, role in found.roles.items() if role != "ignore"]
+    piece = pl.len().over("cluster_id", "truth")
+    astray = (
+        (piece < piece.max().over("truth"))
+        | (piece * 2 <= pl.len().over("cluster_id"))
+        | (piece * 2 <= pl.len().over("truth"))
+    )
+    return Evaluation(
+        {
+            OURS: cluster_pairwise(labels, answers),
+            "exact match": cluster_pairwise(_whole_row(loaded, used), answers),
+        },
+        _block_statistics(np.bincount(np.r_[a, b], minlength=len(labels)), best.recall, seconds)
+        | {"pairs compared": len(a)},
+        found.clusters.with_columns(truth=answers)
+        .drop_nulls("truth")
+        .filter(astray)
+        .sort("truth", "cluster_id"),
+        cluster_shape(labels, answers),
+    )
+
+
+def evaluate_matches(
+    left: TableSource,
+    right: TableSource,
+    truth: str | None = None,
+    *,
+    pairs: TableSource | None = None,
+    **options: Any,
+) -> Evaluation:
+    """Match two tables and score each left row's link.
+
+    The answers are either ``truth``, a column of both tables that is hidden while matching, or ``pairs``, a
+    table of all true ``left_id, right_id``. The options are those of :func:`newsgraph.match`.
+    """
+    chosen = _settings(options)
+    ours, theirs = (
+        load_table(left, chosen.id, "the left table"),
+        load_table(right, chosen.right_id or chosen.id, "the right table"),
+    )
+    if truth is not None and pairs is None:
+        (ours, mine), (theirs, other) = _hidden(ours, truth), _hidden(theirs, truth)
+        true = _equal_pairs(ours, mine, theirs, other)
+    elif pairs is not None and truth is None:
+        true = read_answers(pairs).filter("same").drop("same")
+        ours.rows(true["left_id"]), theirs.rows(true["right_id"])
+    else:
+        raise NewsgraphError(
+            "Give the answers either as a column (--truth) or as a table of pairs (--pairs)."
+        )
+    started = time.perf_counter()
+    found = match(_frame(ours), _frame(theirs), **options)
+    seconds = time.perf_counter() - started
+
+    candidates = found.candidates()
+    sizes = np.bincount(ours.rows(candidates["left_id"]), minlength=len(ours.ids))
+    reachable = _judge(candidates.join(true, on=true.columns), true, len(ours.ids)).recall
+    left_roles, right_roles, paired = found.alignment
+    mine, other = (
+        _whole_row(
+            table,
+            sorted((n for n in roles if n not in columns and roles[n] != "ignore"), key=roles.__getitem__)
+            + columns,
+        )
+        for table, roles, columns in (
+            (ours, left_roles, [*paired]),
+            (theirs, right_roles, [*paired.values()]),
+        )
+    )
+    decisions = {
+        OURS: found.links,
+        "exact match": _at_random(_equal_pairs(ours, mine, theirs, other)),
+        "random in block": _at_random(candidates),
+    }
+    return Evaluation(
+        {method: _judge(decided, true, len(ours.ids)) for method, decided in decisions.items()},
+        _block_statistics(sizes, reachable, seconds) | {"pairs compared": len(candidates)},
+        _errors(found.links, true),
+    )
+
+
+def evaluate_links(store: Store, name: str, directory: Directory, labelled: TableSource) -> Evaluation:
+    """Score a store's links on mentions: ``article_id, start, end, authority_id`` (empty for none)."""
+    sheet = read_table(labelled)
+    needed = ("article_id", "start", "end", "authority_id")
+    if missing := [column for column in needed if find_column(sheet, column) is None]:
+        raise NewsgraphError(f"The labelled mentions have no {missing[0]} column.")
+    gold = sheet.select(**{column: find_column(sheet, column) for column in needed})
+    try:
+        gold = gold.cast({"start": pl.Int64, "end": pl.Int64}).with_row_index("left_id")
+    except pl.exceptions.InvalidOperationError:
+        raise NewsgraphError("The labelled mentions' start and end must be whole numbers.") from None
+    articles = queries.articles(store).filter(pl.col("id").is_in(gold["article_id"].implode()))
+    if absent := sorted(set(gold["article_id"].fill_null("")) - set(articles["id"])):
+        raise NewsgraphError(f"The store has no article {absent[0]!r}.")
+    mentions = queries.mentions(store, articles["key"].to_list()).filter(field="text").drop("authority_id")
+    found = (
+        gold.join(mentions, on="article_id")
+        .filter(pl.col("start_right") < pl.col("end"), pl.col("end_right") > pl.col("start"))
+        .sort(pl.col("entity").is_null(), "start_right")
+        .unique("left_id", keep="first")
+    )
+    accepted = links.links(store, name).filter(outcome="link").select("entity", right_id="authority_id")
+    ours = found.join(accepted, on="entity").select("left_id", "right_id")
+
+    def ends(text: str) -> dict[str, str]:
+        return {"given": (parsed := names.parse_person(text)).given, "surname": parsed.surname}
+
+    schema = dict.fromkeys(["given", "surname"], pl.String)
+    rows = [
+        {"right_id": id} | ends(form)
+        for row, id in enumerate(directory.table.ids)
+        for form in directory.forms(row)[:1]
+    ]
+    table = pl.DataFrame(rows, schema={"right_id": pl.String} | schema)
+    printed = found.select("left_id").hstack(pl.DataFrame(list(map(ends, found["text"])), schema=schema))
+    block = printed.join(table, on="surname")
+    true = gold.select("left_id", right_id="authority_id").drop_nulls()
+    decisions = {
+        OURS: ours,
+        "exact first and last name": _at_random(printed.join(table, on=["given", "surname"])),
+        "random in block": _at_random(block),
+    }
+    sizes = np.bincount(block["left_id"].to_numpy(), minlength=len(gold))
+    errors = gold.drop("authority_id").join(_errors(ours, true), on="left_id")
+    return Evaluation(
+        {method: _judge(decided, true, len(gold)) for method, decided in decisions.items()},
+        {"mentions": len(gold), "mean block (one surname)": float(sizes.mean()) if len(gold) else 0},
+        errors.join(found.select("left_id", "text", "entity_id"), on="left_id", how="left").drop("left_id"),
+    )
+
+
+def _settings(options: dict[str, Any]) -> Any:
+    return linkage_settings(
+        "match", options.get("settings"), {key: options.get(key) for key in ("id", "right_id")}
+    )
+
+
+def _hidden(table: Table, truth: str) -> tuple[Table, pl.Series]:
+    column = table.column(truth)
+    return table._replace(columns=table.columns.drop(column)), table.columns[column]
+
+
+def _frame(table: Table) -> pl.DataFrame:
+    return table.columns.select(table.ids, pl.all())
+
+
+def _whole_row(table: Table, columns: list[str]) -> pl.Series:
+    """The columns run together, without case or punctuation."""
+    joined = table.columns.select(pl.concat_str(columns, separator=" ", ignore_nulls=True))
+    return fold(joined.to_series())
+
+
+def _equal_pairs(left: Table, ours: pl.Series, right: Table, theirs: pl.Series) -> pl.DataFrame:
+    both = (
+        pl.DataFrame({"left_id": left.ids, "key": ours}),
+        pl.DataFrame({"right_id": right.ids, "key": theirs}),
+    )
+    return both[0].join(both[1], on="key").drop("key")
+
+
+def _at_random(pairs: pl.DataFrame) -> pl.DataFrame:
+    """One pair for each left id."""
+    return pairs.sort(pl.struct("left_id", "right_id").hash(0)).unique("left_id", keep="first")
+
+
+def _judge(decided: pl.DataFrame, true: pl.DataFrame, rows: int) -> Counts:
+    """A left row is right if its link is to any true counterpart. A wrong link is a miss as well."""
+    right = decided.join(true, on=["left_id", "right_id"])["left_id"].n_unique()
+    linked, matchable = decided["left_id"].n_unique(), true["left_id"].n_unique()
+    neither = rows - pl.concat([decided["left_id"], true["left_id"]]).n_unique()
+    return Counts(right, linked - right, matchable - right, neither)
+
+
+def _errors(decided: pl.DataFrame, true: pl.DataFrame) -> pl.DataFrame:
+    right = decided.join(true, on=["left_id", "right_id"])
+    both = decided.join(true.rename({"right_id": "true_id"}), on="left_id", how="full", coalesce=True)
+    return both.join(right, on="left_id", how="anti").sort("left_id")
+
+
+def _block_statistics(sizes: np.ndarray, reachable: float, seconds: float) -> dict[str, float]:
+    return {
+        "mean block": float(sizes.mean()),
+        "median block": float(np.median(sizes)),
+        "largest block": int(sizes.max()),
+        "rows with no candidate": int((sizes == 0).sum()),
+        "best recall after blocking": reachable,
+        "resolutions a second": len(sizes) / seconds,
+    }
