@@ -16,6 +16,8 @@ ONE = {
     "PERSON": pairs("""
         Mahmud Abbas | President Mahmoud Abbas
         Bill Clinton | William Jefferson Clinton
+        Jerry Nadler | Jerrold Nadler
+        Anchor Ann Curry | Ann Curry
         Bob Menendez | Robert Menendez
         Kate Middleton | Catherine Middleton
         Hillary Clinton | Hillary Rodham Clinton

@@ -113,6 +113,10 @@ def grade_given(a: str, b: str) -> int:
     is_start = len(a) >= 3 and b.startswith(a)
     if a not in _FAMILIAR or b not in _FAMILIAR:
         grade = grade_spelling(a, b)
+        # Jerry for Jerrold: a familiar pet form keeps the start of a name that no list has.
+        is_start |= (
+            a in _FAMILIAR and a.endswith(("y", "ie")) and len(a) > 4 and b.startswith(a.rstrip("yie"))
+        )
         is_end = len(a) >= 4 and b.endswith(a)  # Enza for Vincenza
         return SHORTENED if (is_start or is_end) and grade != TYPO else grade
     # Reporters mix up Kirsten and Kristen, but not Marco and Mario.
