@@ -15,7 +15,7 @@ import numpy as np
 from scipy import sparse
 
 from newsgraph.ingest import reprints
-from newsgraph.ingest.asides import find_glued, without_glued
+from newsgraph.ingest.asides import lay_out
 from newsgraph.store import Store, articles
 from newsgraph.tables import read_table
 
@@ -33,7 +33,7 @@ def group(texts):
             for number, text in enumerate(texts):
                 article = articles.Article(str(number), text=text)
                 key = articles.save(store, article, article.digest(), True)
-                reprints.join_story(store, key, reprints.sketch("", text, True))
+                reprints.join_story(store, key, reprints.sketch("", lay_out(text).story, True))
         seconds = time.process_time() - started
         stories = np.array(
             [story for (story,) in store.db.execute("SELECT story FROM articles ORDER BY key")]
@@ -43,10 +43,10 @@ def group(texts):
 
 
 def exact_overlaps(texts):
-    """For each pair that shares five words in a row: the share of the shorter text, and of the longer."""
+    """For each pair that shares five words in a row, asides apart: the share of the shorter and longer."""
     runs = []
     for text in texts:
-        words = re.findall(r"[a-z0-9]+", text.lower())
+        words = re.findall(r"[a-z0-9]+", lay_out(text).story.lower())
         runs.append(np.unique([hash(run) for run in zip(*(words[n:] for n in range(5)), strict=False)]))
     sizes = np.array([len(each) for each in runs])
     _, columns = np.unique(np.concatenate([each for each in runs if len(each)]), return_inverse=True)
@@ -102,7 +102,7 @@ def main():
     options = parser.parse_args()
     for path in sorted(options.data.glob("news/*.jsonl.gz"))[-3 if options.quick else 0 :]:
         texts = read_table(path)["text"].drop_nulls().head(3500 if options.quick else 20_000)
-        texts = [without_glued(text, find_glued(text)) for text in texts]
+        texts = texts.to_list()
         if len(texts) >= 1000:
             measure_real(path.name, texts)
             sample = texts

@@ -3,7 +3,7 @@
 import pytest
 from support.importing import prose
 
-from newsgraph.ingest.asides import find_asides, find_glued
+from newsgraph.ingest.asides import lay_out
 from newsgraph.ingest.language import is_english
 from newsgraph.ingest.reading import Article, read_articles
 from newsgraph.sentences import paragraph_starts, sentence_starts
@@ -12,7 +12,7 @@ BODY = [f"Maria Gonzalez opened the talks. {prose(1, 2)}", prose(2, 2), prose(3,
 
 
 def set_aside(text, name):
-    return any(start <= text.index(name) < end for start, end in find_asides(text))
+    return any(start <= text.index(name) < end for start, end in lay_out(text).asides)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_a_teaser_glued_to_a_name_is_cut_off_and_set_aside():
     ],
 )
 def test_a_glued_card_starts_after_the_whole_name(before, card):
-    (found,) = find_glued(f"{before}{card} said so. We need MORE of it.")
+    (found,) = lay_out(f"{before}{card} said so. We need MORE of it.").glued
     assert (found.start, found.end) == (len(before), len(before + card))
 
 

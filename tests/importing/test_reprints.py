@@ -39,6 +39,12 @@ def test_one_template_with_other_people_is_two_stories(news):
     assert groups(news.path) == [["a"], ["b"]]
 
 
+def test_a_shared_slide_show_makes_no_story(news):
+    slides = " ".join(f"{prose(n, 2)} Photo {n} of 20" for n in range(1, 21))
+    news.import_articles(articles(a=f"{prose(30, 5)}\n\n{slides}", b=f"{prose(31, 5)}\n\n{slides}"))
+    assert groups(news.path) == [["a"], ["b"]]
+
+
 def test_headlines_and_other_scripts_are_compared_too(news):
     titles = {
         "a": "Roe resigns",

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from newsgraph.ingest import reprints
-from newsgraph.ingest.asides import Glued, Range, find_asides, find_glued, without_glued
+from newsgraph.ingest.asides import Layout, lay_out
 from newsgraph.ingest.context import context_words, topic_words
 from newsgraph.ingest.coreference import Chain, chain_mentions
 from newsgraph.ingest.language import is_english
@@ -83,24 +83,25 @@ def is_stored(article: Article, digest: bytes, stored: articles.Stored) -> bool:
 def _read(article: Article, tagger: str | None) -> ReadArticle:
     title, text = article.title, article.text
     english = is_english(title, text)
-    glued = find_glued(text)
-    story = without_glued(text, glued)
+    layout = lay_out(text)
     spans: Sequence[Sequence[Span]]
     if article.mentions is not None:
         name, spans = GIVEN, article.mentions
     elif english:
-        name, spans = load_tagger(tagger).name, _tag(tagger, title, text, story, glued)
+        name, spans = load_tagger(tagger).name, _tag(tagger, title, text, layout)
     else:
         name, spans = UNREAD, ([], [])
-    asides = find_asides(story) + [(card.start, card.end) for card in glued] if spans[1] else []
-    reading = _pack(article, name, story, spans, asides)
-    return ReadArticle(article, english, reading, reprints.sketch(title, story, english))
+    reading = _pack(article, name, layout, spans)
+    return ReadArticle(article, english, reading, reprints.sketch(title, layout.story, english))
 
 
-def _tag(tagger: str | None, title: str, text: str, story: str, glued: Sequence[Glued]) -> list[list[Span]]:
+def _tag(tagger: str | None, title: str, text: str, layout: Layout) -> list[list[Span]]:
     """Glued teasers are tagged apart, or a name would run on into the teaser's first word."""
+    glued = layout.glued
     headlines = [text[card.headlines : card.end - len("MORE")] for card in glued]
-    (in_title, in_text), *teasers = load_tagger(tagger).tag([(title, story), *([headlines] if glued else [])])
+    (in_title, in_text), *teasers = load_tagger(tagger).tag(
+        [(title, layout.unglued), *([headlines] if glued else [])]
+    )
     for card, found in zip(glued, teasers[0] if glued else [], strict=True):
         in_text.append(Span(card.start, card.headlines, "PERSON"))
         in_text += [Span(start + card.headlines, end + card.headlines, type) for start, end, type in found]
@@ -108,20 +109,20 @@ def _tag(tagger: str | None, title: str, text: str, story: str, glued: Sequence[
 
 
 def _chains(
-    article: Article, story: str, spans: Sequence[Sequence[Span]], asides: Sequence[Range]
+    article: Article, layout: Layout, spans: Sequence[Sequence[Span]]
 ) -> tuple[list[Chain], list[list[tuple[int, int, int]]]]:
     """The chains of the story itself, and for each chain its mentions in asides.
 
     A name in an aside joins a chain only if the story spells it the same. Otherwise a reporter in the
     byline could capture the story's bare surnames.
     """
-    fields = (article.title, article.text)
-    inside = bytearray(len(story) if asides else 0)
+    fields, asides = (article.title, article.text), layout.asides
+    inside = bytearray(len(article.text) if asides else 0)
     for start, end in asides:
         inside[start:end] = b"\1" * (end - start)
     apart = [span for span in spans[1] if inside[span.start]] if asides else []
     own = [span for span in spans[1] if not inside[span.start]] if apart else spans[1]
-    chains = chain_mentions((article.title, story), (spans[0], own))
+    chains = chain_mentions((article.title, layout.unglued), (spans[0], own))
     extras: list[list[tuple[int, int, int]]] = [[] for _ in chains]
     if not apart:
         return chains, extras
@@ -143,9 +144,7 @@ def _chains(
     return chains, extras
 
 
-def _pack(
-    article: Article, tagger: str, story: str, spans: Sequence[Sequence[Span]], asides: Sequence[Range]
-) -> Reading:
+def _pack(article: Article, tagger: str, layout: Layout, spans: Sequence[Sequence[Span]]) -> Reading:
     fields = (article.title, article.text)
     paragraphs, sentences = (
         paragraph_starts(article.text),
@@ -154,11 +153,11 @@ def _pack(
     outlet = _outlet(article)
     names: dict[str, int] = {}
     chain_rows, mention_rows, contexts = [], [], [_NO_WORDS]
-    for number, (chain, extra) in enumerate(zip(*_chains(article, story, spans, asides), strict=True)):
+    for number, (chain, extra) in enumerate(zip(*_chains(article, layout, spans), strict=True)):
         type = _TYPE_NUMBERS[chain.type]
         words = _NO_WORDS
         if chain.type == "PERSON":
-            words = context_words((article.title, story), chain.mentions or extra)
+            words = context_words((article.title, layout.unglued), chain.mentions or extra)
             contexts.append(words)
         chain_rows.append(
             (type, names.setdefault(chain.name, text_key(chain.name)), chain.gender, len(words))
@@ -183,7 +182,7 @@ def _pack(
         np.array(chain_rows, CHAIN),
         np.array(mention_rows, MENTION),
         list(names),
-        topic_words(f"{article.title}\n{story}"),
+        topic_words(f"{article.title}\n{layout.story}"),
         np.concatenate(contexts),
     )
 

@@ -6,14 +6,44 @@ bounded stretch, so a text is scanned in a few quick passes whatever its length.
 
 from __future__ import annotations
 
-from newsgraph.ingest.asides.glued import Glued, find_glued, without_glued
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from newsgraph.ingest.asides.glued import Glued, find_glued
 from newsgraph.ingest.asides.inline import inline_asides
 from newsgraph.ingest.asides.lines import line_asides
 from newsgraph.ingest.asides.words import Range
 
-__all__ = ["Glued", "Range", "find_asides", "find_glued", "without_glued"]
+__all__ = ["Layout", "lay_out"]
 
 
-def find_asides(text: str) -> list[Range]:
-    """The (start, end) of each aside; they may overlap. A caption is part of the story, its credit is not."""
-    return [*inline_asides(text), *line_asides(text)]
+class Layout(NamedTuple):
+    """A text's asides, and two copies of it with parts blanked, in which every offset still holds."""
+
+    asides: list[Range]
+    """They may overlap. A caption is part of the story; its credit is not."""
+    glued: list[Glued]
+    unglued: str
+    """Without the teasers that are glued into sentences: what a tagger can read."""
+    story: str
+    """Without any aside, unless that would leave nothing."""
+
+
+def lay_out(text: str) -> Layout:
+    """Tell a text's story from its asides."""
+    glued = find_glued(text)
+    cards = [(card.start, card.end) for card in glued]
+    unglued = _blanked(text, cards)
+    asides = [*inline_asides(unglued), *line_asides(unglued)]
+    story = _blanked(unglued, asides)
+    return Layout(cards + asides, glued, unglued, story if any(map(str.isalnum, story)) else unglued)
+
+
+def _blanked(text: str, ranges: Iterable[Range]) -> str:
+    parts: list[str] = []
+    at = 0
+    for start, end in sorted(ranges):
+        if end > at:
+            parts += (text[at:start], " " * (end - max(start, at)))
+            at = end
+    return "".join([*parts, text[at:]])

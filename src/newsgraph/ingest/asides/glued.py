@@ -49,13 +49,3 @@ def _last_word(repeats: Sequence[re.Match[str]]) -> re.Match[str] | None:
         if following.start() > again.end() + len("van "):
             return again
     return repeats[-1] if repeats else None
-
-
-def without_glued(text: str, glued: Sequence[Glued]) -> str:
-    """The text with its cards blanked, so that every offset holds."""
-    parts: list[str] = []
-    at = 0
-    for start, _, end in glued:
-        parts += (text[at:start], " " * (end - start))
-        at = end
-    return "".join([*parts, text[at:]])
