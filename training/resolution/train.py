@@ -18,6 +18,7 @@ import polars as pl
 
 from newsgraph import names
 from newsgraph.eval.metrics import pairwise
+from newsgraph.graph.counts import incidence
 from newsgraph.matching.news import fusion, learned
 from newsgraph.matching.news.corpus import PERSON, load_corpus
 from newsgraph.matching.news.evidence import Evidence
@@ -30,7 +31,7 @@ SETTINGS = BuildSettings(types=TYPES)
 PAIRS_IN_A_CUT = (120, 700)
 HELPS = """names_alone weakest middle suffix levenshtein jaro_winkler qgram jaccard adar chained shared_rarity
 gender words topic company context alias generic"""
-HARMS = "edits days_apart rarer_word_use commoner_word_use"
+HARMS = "side_by_side edits days_apart rarer_word_use commoner_word_use"
 MONOTONE = dict.fromkeys(HELPS.split(), 1) | dict.fromkeys(HARMS.split(), -1)
 OPTIONS = {
     "max_iter": 400,
@@ -66,7 +67,9 @@ def examples(store: Store) -> pl.DataFrame:
     whole = learned.gather(load_corpus(store, SETTINGS.type_numbers, SETTINGS.repeats), SETTINGS)
     found = [weighed(whole, labels).with_columns(cut=0)]
     random = np.random.default_rng(0)
-    keys, articles = whole.references.corpus.articles["key"].to_numpy(), whole.references.in_articles
+    references = whole.references
+    keys, chains = references.corpus.articles["key"].to_numpy(), references.corpus.chains
+    articles = incidence(references.of, chains["article"], (len(references), len(keys)))
     for size in PAIRS_IN_A_CUT:
         for batch in found[0].sample(fraction=1, shuffle=True, seed=size).iter_slices(size):
             chosen = set()

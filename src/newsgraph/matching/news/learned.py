@@ -93,20 +93,22 @@ def settle(scored: Scored, threshold: float) -> Resolution:
 def _veto(evidence: Evidence, pairs: pl.DataFrame, threshold: float) -> Callable[[int, int], bool]:
     """Whether two references may not share a cluster.
 
-    Two slips, or two shortenings, of a better known name need not resemble each other: "Andy McCabe" and
-    "Andew McCabe" are both Andrew. An initial vouches for nobody, and other conflicts are never excused.
+    A slip or a shortening of a better known name need not resemble its other forms: "Andew McCabe" is
+    Andrew, and so is "Andy McCabe". An initial vouches for nobody, and other conflicts are never excused.
     """
     table = evidence.references.table
+    sizes = table["articles"].to_list()
     spelt_out = ~table["folded"].str.contains(r"^\S \S+$")
     fits = _likely(pairs, threshold)
-    outnumbered = table["articles"].gather(fits["other"]) >= 2 * table["articles"].gather(fits["reference"])
-    witnesses = fits.filter(outnumbered & spelt_out.gather(fits["other"])).group_by("reference").agg("other")
+    witnesses = fits.filter(spelt_out.gather(fits["other"])).group_by("reference").agg("other")
     variant_of = {reference: set(others) for reference, others in witnesses.iter_rows()}
 
     def vetoed(a: int, b: int) -> bool:
         conflict = evidence.conflict(a, b)
-        excused = conflict in (GIVEN_NAMES, SURNAMES) and variant_of.get(a, set()) & variant_of.get(b, set())
-        return conflict is not None and not excused
+        if conflict not in (GIVEN_NAMES, SURNAMES):
+            return conflict is not None
+        shared = variant_of.get(a, set()) & variant_of.get(b, set())
+        return all(sizes[witness] < 2 * min(sizes[a], sizes[b]) for witness in shared)
 
     return vetoed
 
@@ -134,7 +136,7 @@ def _rivals(
     table: pl.DataFrame, both_ways: pl.DataFrame, clusters: Numbers, vetoed: Callable[[int, int], bool]
 ) -> pl.DataFrame:
     """``reference, label`` for each name that is short for two conflicting ones, and their clusters."""
-    lengths = table["folded"].str.len_chars().to_numpy()
+    lengths = table["folded"].str.count_matches(" ").to_numpy()
     reference, other = both_ways["reference"].to_numpy(), both_ways["other"].to_numpy()
     sizes = table["articles"].to_numpy()
     fits = both_ways.with_columns(label=clusters[other], size=sizes[other]).filter(

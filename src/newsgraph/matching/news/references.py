@@ -34,9 +34,9 @@ class References:
 
     @cached_property
     def in_articles(self) -> csr_array:
-        """Reference by article."""
-        shape = (len(self), len(self.corpus.articles))
-        return incidence(self.of, self.corpus.chains["article"].to_numpy(), shape)
+        """Reference by article, leaving out bylines and teasers."""
+        counted = self.chains.filter("counted")
+        return incidence(counted["reference"], counted["article"], (len(self), len(self.corpus.articles)))
 
 
 @dataclass

@@ -37,7 +37,7 @@ def resolve_bare(evidence: Evidence, labels: Numbers, pinned: Sequence[int]) -> 
     chains = _dated(references, labels)
     is_bare = pl.col("partial") & ~pl.col("reference").is_in(list(pinned))
     bare, full = chains.filter(is_bare), chains.filter(~is_bare)
-    uses = _uses(references, full).join(bare, on="folded", how="semi")
+    uses = _uses(references, full)
 
     gap = (pl.col("quarter") - pl.col("quarter_right")).abs()
     nearness = (
@@ -154,12 +154,16 @@ def _choose(options: pl.DataFrame, contexts: Contexts, labels: Numbers) -> pl.Da
 
 
 def _mononyms(bare: pl.DataFrame, uses: pl.DataFrame, chosen: pl.DataFrame, rarity: Rarity) -> pl.DataFrame:
-    """The leftover chains of rare words that mostly stand alone: Beyoncé, not Smith or Maria."""
-    left = bare.join(chosen, on="chain", how="anti")
+    """The leftover chains of rare words that mostly stand alone: Beyoncé, not Smith or the Obamas."""
+    word = pl.col("text").str.contains(r"^\p{Lu}\p{Ll}{2}\pL*$|^\pL+-\p{Lu}$")  # not F.B.I., nor Dodd-Frank
+    left = bare.filter(word).join(chosen, on="chain", how="anti")
+    claimed = uses.group_by("folded").agg(claimed=pl.col("story").n_unique())
+    families = (claimed.with_columns(pl.col("folded") + ending) for ending in ("s", "es"))
+    claimed = pl.concat([claimed, *families]).group_by("folded").sum()
     words = (
         left.group_by("folded")
         .agg(stories=pl.col("story").n_unique(), mentions=pl.col("mentions").sum())
-        .join(uses.group_by("folded").agg(claimed=pl.col("story").n_unique()), on="folded", how="left")
+        .join(claimed, on="folded", how="left")
         .filter(pl.col("stories") > 2 * pl.col("claimed").fill_null(0), pl.col("mentions") > 1)
     )
     return left.join(words.filter(rarity.shares(words["folded"]) < RARE), on="folded", how="semi")
