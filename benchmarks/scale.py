@@ -88,7 +88,8 @@ class World:
             days = (date(2008, 1, 1) + timedelta(key * 700 // self.articles) for key in batch)
             with store.write() as db:
                 db.executemany(
-                    "INSERT INTO articles (key, id, source, published, seen, title, story, english) VALUES (?1, ?2, ?3, ?4, ?4, '', ?1, 1)",
+                    "INSERT INTO articles (key, id, source, published, seen, title, story, english) "
+                    "VALUES (?1, ?2, ?3, ?4, ?4, '', ?1, 1)",
                     (
                         (key, f"a{key:09}", f"outlet {key % 500}", f"{day}T00:00:00Z")
                         for key, day in zip(batch, days, strict=True)

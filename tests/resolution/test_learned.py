@@ -38,6 +38,7 @@ def test_variants_in_one_context_merge(news, a, b):
         ("Warren Taylor", "Karen Taylor"),
         ("George W. Bush", "George H. W. Bush"),
         ("Walter Pemberlake Jr.", "Walter Pemberlake Sr."),
+        ("Walter Pemberlake Jr.", "Walter Pemberlake"),
     ],
 )
 def test_no_context_outvotes_a_conflict(news, a, b):
@@ -109,7 +110,7 @@ def test_organisations_and_places_have_their_own_rules(news):
 
 
 def test_a_line_that_an_outlet_repeats_makes_no_edge(news):
-    promotion = "\n\nEvery weekday morning our hosts [Ann Quillon] and [Bo Tarrant] bring you the stories that matter most.\n\n"
+    promotion = "\n\nEvery weekday our hosts [Ann Quillon] and [Bo Tarrant] bring you the best stories.\n\n"
     load(
         news,
         stories("a", 8, "The ~ plan of [Cy Ormrod] pleased the ~ aide [Di Vexley]." + promotion),

@@ -31,7 +31,7 @@ class Building(Linking):
         return built
 
     def update(self) -> Build:
-        """Take in the articles that came since the last build, with its settings, without redoing the rest."""
+        """Take in the articles since the last build, with its settings, without redoing the rest."""
         from newsgraph.matching.news.build import refresh
 
         built = refresh(self._store)

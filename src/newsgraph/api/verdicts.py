@@ -32,13 +32,13 @@ class Verdicts(Building):
     """Entities are given by id or by any alias. A verdict is obeyed by every later build."""
 
     def explain(self, a: str, b: str) -> Explanation:
-        """Why two names were merged, kept apart or joined by an edge: each piece of evidence and its weight."""
+        """Why two names were merged, kept apart or joined by an edge: the evidence, with its weights."""
         from newsgraph.matching.news.explain import explain
 
         return explain(self._store, a, b)
 
     def review(self, limit: int = 100) -> pl.DataFrame:
-        """The doubtful pairs with snippets, most consequential first. Fill in ``same`` for :meth:`apply_review`."""
+        """The doubtful pairs, most consequential first. Fill in ``same`` for :meth:`apply_review`."""
         from newsgraph.matching.news.review import doubtful_pairs
 
         return doubtful_pairs(self._store, limit)

@@ -82,9 +82,8 @@ def build(
         )
     print(
         "{articles:,} articles hold {references:,} references to {entities:,} entities.\n"
-        "{pairs:,} pairs occur together, {pairs_past_floor:,} pass the floor and {edges:,} are significant edges.".format(
-            **built.statistics
-        )
+        "{pairs:,} pairs occur together, {pairs_past_floor:,} pass the floor "
+        "and {edges:,} are significant edges.".format(**built.statistics)
     )
 
 

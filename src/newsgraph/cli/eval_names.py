@@ -1,13 +1,16 @@
 """Measuring name resolution."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import newsgraph
 from newsgraph.cli.options import StorePath
 from newsgraph.cli.printing import print_frame, print_table
+
+if TYPE_CHECKING:
+    from newsgraph.eval.metrics import Counts, Score
 
 app = typer.Typer()
 
@@ -29,9 +32,7 @@ def pairs(pairs: Pairs, errors: Errors = None, store: StorePath = None) -> None:
         ("F1", counts.f1, *counts.f1_interval),
     ]
     print_table(["measure", "value", "95% from", "to"], rows)
-    print(
-        f"\nOf {len(report.pairs):,} pairs, {counts.wrong:,} were wrongly merged and {counts.missed:,} missed."
-    )
+    print(f"\nOf {len(report.pairs):,} pairs, {counts.wrong} were wrongly merged and {counts.missed} missed.")
     if errors:
         write_table(report.wrong, errors)
     elif counts.wrong:
@@ -50,7 +51,7 @@ def entities(
 
     with newsgraph.open(store, readonly=True) as news:
         report = news.eval_entities(labelled, type)
-    scores = {"B-cubed": report.b_cubed, "pairwise": report.pairwise}
+    scores: dict[str, Score | Counts] = {"B-cubed": report.b_cubed, "pairwise": report.pairwise}
     rows = [(name, score.precision, score.recall, score.f1) for name, score in scores.items()]
     print_table(["measure", "precision", "recall", "F1"], rows, f"{len(report.mentions):,} labelled mentions")
     if errors:

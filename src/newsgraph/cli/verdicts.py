@@ -58,7 +58,8 @@ def review(
                 raise newsgraph.NewsgraphError(f"{output} exists and may hold answers. Choose another name.")
             write_table(pairs := news.review(limit), output)
             print(
-                f"Wrote {len(pairs)} pairs. Put yes or no under `same`, then run `newsgraph review --apply {output}`."
+                f"Wrote {len(pairs)} pairs. Put yes or no under `same`, "
+                f"then run `newsgraph review --apply {output}`."
             )
             return
         made = news.apply_review(

@@ -124,7 +124,7 @@ def _default_curve(
         sightings = forms.with_columns(entity=labels).filter(pl.col("entity") >= 0)
         points.append(_point(DEFAULT, threshold, judge_pairs(pairs, sightings).counts))
 
-    # A string is within reach of another if a chain that holds it has, or is proposed with, one of the other's.
+    # Two strings are within reach if the references of chains that hold them are one, or are a candidate.
     holders = forms.select(
         "text", reference=scored.evidence.references.of[forms["chain"].to_numpy()]
     ).unique()

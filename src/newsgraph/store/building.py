@@ -38,8 +38,8 @@ def read_since(store: Store, revision: int) -> list[int]:
 def in_same_stories(store: Store, keys: list[int]) -> pl.DataFrame:
     """``article, story, source`` of these articles and all their reprints."""
     return store.frame(
-        f"SELECT key, story, source FROM articles WHERE story IN (SELECT story FROM articles WHERE key {AMONG}) "
-        "AND english",
+        "SELECT key, story, source FROM articles "
+        f"WHERE english AND story IN (SELECT story FROM articles WHERE key {AMONG})",
         integers("article", "story") | texts("source"),
         [listed(keys)],
     )

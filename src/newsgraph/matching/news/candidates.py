@@ -24,7 +24,7 @@ SOURCES = ("blocking", "chained", "two_hops")
 
 
 def candidate_pairs(references: References, network: Network) -> pl.DataFrame:
-    """``a < b`` over the full names of one type, and a column for each of :data:`SOURCES` that proposed it."""
+    """``a < b`` over the full names of one type, and whether each of :data:`SOURCES` proposed it."""
     table = references.table
     found = zip(SOURCES, (_blocked(table), network.chained, _within_two_hops(network)), strict=True)
     pairs = (
@@ -42,7 +42,7 @@ def candidate_pairs(references: References, network: Network) -> pl.DataFrame:
 def _blocked(table: pl.DataFrame) -> pl.DataFrame:
     full = table.with_row_index("a").filter(~pl.col("partial"))
     filed = pl.concat(
-        batch.select("a", "type", "articles", key=pl.Series(_keys(batch), dtype=pl.List(pl.String)))
+        batch.select("a", "type", "articles", key=_keys(batch))
         .explode("key")
         .drop_nulls()
         .select("a", "articles", block=pl.struct("type", "key").hash())
@@ -62,10 +62,11 @@ def _blocked(table: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(pairs).unique()
 
 
-def _keys(references: pl.DataFrame) -> list[list[str]]:
-    return [
-        names.blocking_keys(text, TYPES[kind]) for text, kind in references.select("text", "type").iter_rows()
-    ]
+def _keys(references: pl.DataFrame) -> pl.Series:
+    """Polars splits one string far faster than it takes in a list of them."""
+    named = references.select("text", "type").iter_rows()
+    joined = ["\n".join(names.blocking_keys(text, TYPES[kind])) or None for text, kind in named]
+    return pl.Series(joined, dtype=pl.String).str.split("\n")
 
 
 def _within_two_hops(network: Network) -> pl.DataFrame:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csr_array
@@ -28,9 +28,27 @@ class Vectors(NamedTuple):
     topic: csr_array
     company: csr_array
 
-    def joined(self) -> csr_array:
-        """All three side by side, so that a product of two rows is the mean of their three cosines."""
-        return csr_array(sparse.hstack(self, format="csr") * np.float32(3**-0.5))
+    def joined(self, weights: Sequence[float] = (1 / 3,) * 3) -> csr_array:
+        """All three side by side, so that a product of two rows is the weighted mean of their cosines."""
+        parts = [matrix * np.float32(weight**0.5) for matrix, weight in zip(self, weights, strict=True)]
+        return csr_array(sparse.hstack(parts, format="csr"))
+
+
+class Groups:
+    """Which chains each of ``n`` groups has, given each chain's group or -1."""
+
+    def __init__(self, labels: Numbers, n: int) -> None:
+        self._chains = np.argsort(labels, kind="stable")
+        self._starts = np.searchsorted(labels[self._chains], np.arange(n + 1))
+
+    def sample(self, wanted: Numbers) -> tuple[Numbers, Numbers]:
+        """Up to :data:`SAMPLE` chains of each group, end to end, and the bounds between the groups."""
+        sizes = self._starts[wanted + 1] - self._starts[wanted]
+        taken = np.minimum(sizes, SAMPLE)
+        bounds = np.concatenate([[0], np.cumsum(taken)])
+        group = np.repeat(np.arange(len(wanted)), taken)
+        within = (np.arange(bounds[-1]) - bounds[group]) * sizes[group] // taken[group]
+        return self._chains[self._starts[wanted][group] + within], bounds
 
 
 class Contexts:
@@ -65,24 +83,18 @@ class Contexts:
             _unit(company),
         )
 
-    def of_groups(self, groups: Numbers, wanted: Numbers) -> Vectors:
-        """A row for each of ``wanted``, in that order, given the group of every chain."""
-        members = pl.DataFrame({"group": groups}).with_row_index("chain")
-        members = members.join(
-            pl.DataFrame({"group": wanted}).with_row_index("row"), on="group", maintain_order="left"
-        )
-        members = members.filter(
-            pl.int_range(pl.len()).over("row") % ((pl.len().over("row") - 1) // SAMPLE + 1) == 0
-        )
+    def of_groups(self, groups: Groups, wanted: Numbers) -> Vectors:
+        """A row for each of the ``wanted`` groups, in that order."""
         parts = []
         for start in range(0, max(len(wanted), 1), _BATCH):
-            batch = members.filter(pl.col("row").is_between(start, start + _BATCH, closed="left"))
-            shape = (min(_BATCH, len(wanted) - start), len(batch))
-            summing = csr_array(
-                (np.ones(len(batch), np.float32), (batch["row"].to_numpy() - start, np.arange(len(batch)))),
-                shape,
+            chains, bounds = groups.sample(wanted[start : start + _BATCH])
+            ones = (
+                np.ones(len(chains), np.float32),
+                np.arange(len(chains), dtype=np.int32),
+                bounds.astype(np.int32),
             )
-            parts.append([_unit(summing @ vectors) for vectors in self.of_chains(batch["chain"].to_numpy())])
+            summing = csr_array(ones, (len(bounds) - 1, len(chains)))
+            parts.append([_unit(summing @ vectors) for vectors in self.of_chains(chains)])
         return Vectors(*(sparse.vstack(part, format="csr") for part in zip(*parts, strict=True)))
 
 

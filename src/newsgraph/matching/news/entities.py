@@ -85,7 +85,7 @@ def appearances(corpus: Corpus, chains: pl.DataFrame) -> pl.DataFrame:
 
 
 def seeds(corpus: Corpus, chains: pl.DataFrame) -> pl.DataFrame:
-    """For each ``entity`` a ``seed`` that no other has: one of its chains, in the article with the lowest id."""
+    """For each ``entity`` a ``seed`` that no other has: its chain in the article with the lowest id."""
     first = chains.filter(pl.col("article") == pl.col("article").min().over("entity"))
     first = first.with_columns(id=corpus.articles["id"].gather(first["article"]))
     return first.group_by("entity").agg(seed=pl.concat_str("id", "number", "folded", separator=" ").min())
@@ -122,7 +122,7 @@ def describe(
             length=pl.col("text").str.len_bytes().max(),
         )
     )
-    # The name that is printed most, and most widely: one outlet's house style may fill more articles than all the others.
+    # Outlets count too, since one outlet's house style may fill more articles than all the others.
     usual = aliases.sort("full", "reach", "length", "name").group_by("entity").agg(pl.col("name").last())
     entities = entities.join(usual, on="entity").join(seeds(corpus, chains), on="entity")
     return entities.with_columns(

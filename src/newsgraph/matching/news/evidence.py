@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 from math import log10
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,7 +12,7 @@ import polars as pl
 from newsgraph import names
 from newsgraph.graph.significance import EdgeFilter
 from newsgraph.matching.compare import name_probabilities
-from newsgraph.matching.news.contexts import Contexts, cosines
+from newsgraph.matching.news.contexts import Contexts, Groups, cosines
 from newsgraph.matching.news.network import STRING_MEASURES, Network
 from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers, References
@@ -28,6 +29,7 @@ class Evidence:
         self.references = references
         self.contexts = contexts
         self.rarity = rarity
+        self._groups = Groups(references.of, len(references))
         table = references.table
         self._texts: list[str] = table["text"].to_list()
         self._types = [TYPES[kind] for kind in table["type"]]
@@ -49,7 +51,7 @@ class Evidence:
         pairs = pairs.filter(pl.Series(possible, dtype=pl.Boolean))
         a, b = pairs["a"].to_numpy(), pairs["b"].to_numpy()
         parts = [agreement.features for (_, _, agreement), ok in zip(agreements, possible, strict=True) if ok]
-        columns = dict(
+        columns: dict[str, Any] = dict(
             zip(names.FEATURES, np.array(parts, np.float64).reshape(-1, len(names.FEATURES)).T, strict=True)
         )
         columns |= {name: self.network.measure(name, a, b) for name in (*STRING_MEASURES, "jaccard", "adar")}
@@ -74,7 +76,7 @@ class Evidence:
             "days_apart": self._days_apart(rarer, commoner),
         }
         wanted, rows = np.unique(np.concatenate([a, b]), return_inverse=True)
-        vectors = self.contexts.of_groups(self.references.of, wanted)
+        vectors = self.contexts.of_groups(self._groups, wanted)
         for name, matrix in vectors._asdict().items():
             columns[name] = cosines(matrix, rows[: len(a)], matrix, rows[len(a) :])
         columns["context"] = sum(columns[name] for name in vectors._fields) / len(vectors)
@@ -98,10 +100,19 @@ class Evidence:
             return "a man and a woman"
         if a != b and self._folded[a] == self._folded[b]:
             return "namesakes"
+        if not agreement.conflict and agreement.suffix < 0 and self._mostly_side_by_side(a, b):
+            return "named side by side, as father and son are"
         return agreement.conflict
 
+    def _mostly_side_by_side(self, a: int, b: int) -> bool:
+        matrix = self.references.in_articles
+        rarer, other = sorted(
+            (matrix.indices[matrix.indptr[i] : matrix.indptr[i + 1]] for i in (a, b)), key=len
+        )
+        return len(rarer) >= 5 and np.isin(rarer, other).sum() >= max(5, len(rarer) / 2)
+
     def _rarities(self, rarer: int, commoner: int) -> tuple[float, float, float]:
-        """How rare the words that they share are, together; and for each name how common its rarest other word.
+        """How rare their shared words are, together; and for each name how common its rarest other word.
 
         All are powers of ten. A slip of the pen gives a word that no other name has.
         """

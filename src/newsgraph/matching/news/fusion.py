@@ -99,7 +99,7 @@ def weigh_out(
 
 
 def _adjustment(pairs: pl.DataFrame, odds: Floats, ruled: Constraints) -> Floats:
-    """A logistic regression on top of the model, shrunk towards no change, so a few verdicts move it little."""
+    """A logistic regression on top of the model, shrunk towards no change, so few verdicts do little."""
     from scipy.optimize import minimize
 
     answers = {

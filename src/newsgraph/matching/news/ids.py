@@ -57,7 +57,7 @@ def assign_keys(
 
 
 def fresh_key(seed: str, issued: Collection[int]) -> int:
-    """A key that follows from the entity's first appearance, so that two stores of the same articles agree."""
+    """A key that follows from the entity's first appearance, so that stores of the same articles agree."""
     while (key := text_key(seed) >> 15) in issued or not key:
         seed += "'"
     return key

@@ -1,4 +1,4 @@
-"""The default method: candidates from names and the graph, a learned fusion, and clusters without conflicts."""
+"""The default method: candidates from names and the graph, a learned fusion, clusters without conflicts."""
 
 from __future__ import annotations
 

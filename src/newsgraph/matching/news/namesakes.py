@@ -6,7 +6,6 @@ from math import log10
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 from scipy.sparse import csr_array
 
 from newsgraph import names
@@ -27,6 +26,7 @@ SAMPLE = 400
 """Only this many chains of a name are clustered; each of the others joins the nearest cluster."""
 WEIGHTS = (0.6, 0.3, 0.1)
 """Of words, topic and company. Roles stand beside a name, and outlast topics."""
+_BATCH = 50_000
 
 
 def senses(corpus: Corpus, contexts: Contexts, rarity: Rarity) -> Numbers:
@@ -43,13 +43,9 @@ def senses(corpus: Corpus, contexts: Contexts, rarity: Rarity) -> Numbers:
         pl.col("commonness") > 0
     )
     found = np.zeros(len(corpus.chains), np.int64)
-    for batch in groups.iter_slices(500):
+    for _, batch in groups.group_by(pl.col("chain").list.len().cum_sum() // _BATCH):
         rows = batch["chain"].explode().to_numpy()
-        parts = (
-            matrix * np.float32(weight**0.5)
-            for matrix, weight in zip(contexts.of_chains(rows), WEIGHTS, strict=True)
-        )
-        vectors = csr_array(sparse.hstack(list(parts), format="csr"))
+        vectors = contexts.of_chains(rows).joined(WEIGHTS)
         ends = batch["chain"].list.len().cum_sum().to_list()
         for start, end, common in zip([0, *ends], ends, batch["commonness"], strict=False):
             found[rows[start:end]] = _bearers(vectors[start:end], common)

@@ -89,7 +89,7 @@ class Network:
 def filtered_graph(
     corpus: Corpus, articles: Numbers, items: Numbers, n: int, edge_filter: EdgeFilter
 ) -> tuple[Edges, Numbers, int]:
-    """The significant edges among items seen in articles, each item's number of units, and the units in all."""
+    """The significant edges among items seen in articles; each item's number of units; the units in all."""
     units = article_units(corpus.articles.with_row_index("article"), edge_filter.count)["unit"].to_numpy()
     total = int(units.max(initial=-1)) + 1
     matrix = incidence(units[articles], items, (total, n))

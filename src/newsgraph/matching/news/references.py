@@ -5,15 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from newsgraph.graph.counts import incidence
+from newsgraph.graph.counts import Indices, incidence
 from newsgraph.matching.news.corpus import Corpus
 
-Numbers = NDArray[np.int64]
+Numbers = Indices
 
 
 @dataclass
@@ -47,7 +45,7 @@ class Resolution:
     clusters: Numbers
     """The cluster of each reference."""
     labels: Numbers
-    """The cluster of each chain, or -1. A chain need not follow its reference: "Clinton" is several people."""
+    """The cluster of each chain, or -1. It need not be its reference's: "Clinton" is several people."""
     pairs: pl.DataFrame
     """The pairs of references worth recording: ``a, b, probability, reason`` and a struct of ``evidence``."""
     statistics: dict[str, int]

@@ -36,7 +36,7 @@ class Signature(NamedTuple):
 
 
 def identify(store: Store, text: str, within: str | None = None) -> Named:
-    """The one entity with this id or alias, or with this alias ``within`` a given id. Parts of names won't do."""
+    """The entity with this id or whole alias. Among namesakes, the one whose id is ``within``."""
     found = search.find_entities(store, text)
     if within:
         found = [key for key in found if key in search.find_entities(store, within)] or found

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from newsgraph import names
-from newsgraph.matching.news.contexts import Contexts, cosines
+from newsgraph.matching.news.contexts import Groups, cosines
 from newsgraph.matching.news.corpus import PERSON
 from newsgraph.matching.news.evidence import Evidence
 from newsgraph.matching.news.rarity import Rarity
@@ -24,7 +24,10 @@ SHARPNESS = 40
 STRANGER = 0.04
 """The cosine at which a context neither helps nor harms."""
 OPTIONS = 4
+"""How many claimants to a word are weighed."""
 RARE = 1e-4
+"""The largest share of full names that may hold a mononym."""
+_BATCH = 20_000
 
 
 def resolve_bare(evidence: Evidence, labels: Numbers, pinned: Sequence[int]) -> Numbers:
@@ -33,7 +36,7 @@ def resolve_bare(evidence: Evidence, labels: Numbers, pinned: Sequence[int]) -> 
     A person's claim is how often they went by that word at about that time, times the fit of the context.
     Where the article names several of the claimants in full, only they compete.
     """
-    references, contexts = evidence.references, evidence.contexts
+    references = evidence.references
     chains = _dated(references, labels)
     is_bare = pl.col("partial") & ~pl.col("reference").is_in(list(pinned))
     bare, full = chains.filter(is_bare), chains.filter(~is_bare)
@@ -80,7 +83,7 @@ def resolve_bare(evidence: Evidence, labels: Numbers, pinned: Sequence[int]) -> 
     )
     labels = labels.copy()
     labels[bare["chain"].to_numpy()] = -1
-    chosen = _choose(_without_wrong_gender(options, chains), contexts, labels).filter(pl.col("share") >= SURE)
+    chosen = _choose(_without_wrong_gender(options, chains), evidence, labels).filter(pl.col("share") >= SURE)
     labels[chosen["chain"].to_numpy()] = chosen["label"].to_numpy()
     mononyms = _mononyms(bare, uses, chosen, evidence.rarity)
     labels[mononyms["chain"].to_numpy()] = mononyms["label"].to_numpy()
@@ -89,7 +92,7 @@ def resolve_bare(evidence: Evidence, labels: Numbers, pinned: Sequence[int]) -> 
 
 def resolve_ambiguous(evidence: Evidence, labels: Numbers, rivals: pl.DataFrame) -> Numbers:
     """Share out the chains of references that fit several clusters (``reference, label``) by context."""
-    references, contexts = evidence.references, evidence.contexts
+    references = evidence.references
     chains = _dated(references, labels)
     ambiguous = chains.join(rivals, on="reference", how="semi")
     rest = labels.copy()
@@ -97,7 +100,7 @@ def resolve_ambiguous(evidence: Evidence, labels: Numbers, rivals: pl.DataFrame)
     sizes = np.bincount(rest[rest >= 0], minlength=len(references))
     options = ambiguous.select("chain", "reference").join(rivals, on="reference")
     options = options.with_columns(claim=sizes[options["label"].to_numpy()] ** 0.5, stranger=0.0)
-    chosen = _choose(options.filter(pl.col("claim") > 0), contexts, rest)
+    chosen = _choose(options.filter(pl.col("claim") > 0), evidence, rest)
     labels = labels.copy()
     labels[chosen["chain"].to_numpy()] = chosen["label"].to_numpy()
     return labels
@@ -105,7 +108,8 @@ def resolve_ambiguous(evidence: Evidence, labels: Numbers, rivals: pl.DataFrame)
 
 def _dated(references: References, labels: Numbers) -> pl.DataFrame:
     articles = references.corpus.articles.select("story", quarter=pl.col("day") // QUARTER)
-    return references.chains.hstack(articles[references.chains["article"]]).with_columns(label=labels)
+    chains = references.chains.drop("name", "number", "counted", "context_start", "context_size")
+    return chains.hstack(articles[chains["article"]]).with_columns(label=labels)
 
 
 def _uses(references: References, full: pl.DataFrame) -> pl.DataFrame:
@@ -134,16 +138,18 @@ def _without_wrong_gender(options: pl.DataFrame, chains: pl.DataFrame) -> pl.Dat
     )
 
 
-def _choose(options: pl.DataFrame, contexts: Contexts, labels: Numbers) -> pl.DataFrame:
+def _choose(options: pl.DataFrame, evidence: Evidence, labels: Numbers) -> pl.DataFrame:
     """For each ``chain`` the ``label`` with the best claim once context is weighed, and its ``share``."""
-    options = options.sort("chain", "label")
-    wanted, columns = np.unique(options["label"].to_numpy(), return_inverse=True)
-    people = contexts.of_groups(labels, wanted).joined()
+    options = options.sort("label", "chain")
+    groups = Groups(labels, len(evidence.references))
     fit = np.empty(len(options))
-    for start in range(0, len(options), 50_000):
-        batch = slice(start, start + 50_000)
-        rows, inverse = np.unique(options["chain"].to_numpy()[batch], return_inverse=True)
-        fit[batch] = cosines(contexts.of_chains(rows).joined(), inverse, people, columns[batch])
+    for start in range(0, len(options), _BATCH):
+        batch = options.slice(start, _BATCH)
+        (chains, rows), (wanted, columns) = (
+            np.unique(batch[name], return_inverse=True) for name in ("chain", "label")
+        )
+        own, people = evidence.contexts.of_chains(chains), evidence.contexts.of_groups(groups, wanted)
+        fit[start : start + _BATCH] = cosines(own.joined(), rows, people.joined(), columns)
     odds = pl.col("claim") * np.exp(SHARPNESS * (np.minimum(fit, 0.3) - STRANGER))
     return (
         options.with_columns(share=odds)
