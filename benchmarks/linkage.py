@@ -89,27 +89,29 @@ def kinds(arguments):
 
 
 def perturbed_copies(arguments):
-    """Each copy is other people: its surnames and postcodes are enciphered, and its years shifted."""
+    """Each copy is other people: all but their given names is enciphered, and their dates are shifted."""
     table = load(arguments.data, "historical50k")
-    given = table.drop_nulls("surname")["first_name"].unique()
-    surnames = table.filter(~pl.col("surname").is_in(given.implode()))["surname"].drop_nulls().unique()
-    copies = []
-    for copy in range(2 if arguments.quick else 10):
-        letters = random.Random(copy).sample(ascii_lowercase, 26) if copy else list(ascii_lowercase)
+    given = table.drop_nulls("surname")["first_name"].unique().implode()
+    has_given = pl.col("surname").is_not_null() | pl.col("first_name").is_in(given)
+    copies = [table]
+    for copy in range(1, 2 if arguments.quick else 10):
+        letters = random.Random(copy).sample(ascii_lowercase, 26)
 
         def enciphered(text, letters=letters):
             return text.str.replace_many(list(ascii_lowercase), letters)
 
-        word = pl.element()
-        renamed = pl.when(word.is_in(surnames.implode())).then(enciphered(word)).otherwise(word)
-        names = pl.col("full_name", "first_and_surname", "first_name", "surname")
-        year = pl.col("dob").str.head(4).cast(pl.Int64, strict=False) + 10 * copy
+        def renamed(name):
+            first, rest = pl.col(name).str.extract(r"^(\S*)"), pl.col(name).str.replace(r"^\S*", "")
+            return pl.when(has_given).then(first + enciphered(rest)).otherwise(enciphered(pl.col(name)))
+
+        digits = [str((digit + copy) % 10) for digit in range(10)]
         copies.append(
             table.with_columns(
                 pl.col("id", "entity") + f"-{copy}",
-                names.str.split(" ").list.eval(renamed).list.join(" "),
-                enciphered(pl.col("postcode_fake")),
-                dob=year.cast(pl.String).str.zfill(4) + pl.col("dob").str.slice(4),
+                *map(renamed, ("full_name", "first_and_surname", "first_name")),
+                enciphered(pl.col("surname", "birth_place", "postcode_fake", "occupation")),
+                dob=pl.col("dob").str.head(2)
+                + pl.col("dob").str.slice(2).str.replace_many(list("0123456789"), digits),
             )
         )
     race("Perturbed copies of historical50k", [pl.concat(copies)], arguments, "historical50k")

@@ -13,6 +13,7 @@ from newsgraph.matching.records.roles import NAME_PARTS, SPELLINGS, WORDS, Role
 MAX_CHARACTERS = 400
 """How much of a value is compared."""
 
+_UNIX_EPOCH = 25_569
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 
 
@@ -144,6 +145,10 @@ def _date(values: pl.Series) -> pl.Series:
     The day comes first unless the column shows otherwise. Dates that differ only in that still agree.
     """
     text = values.str.replace(r"[T ]\d\d?:.*|\.0$", "").str.to_lowercase()
+    if (
+        text.str.contains(r"^\d{4,5}$").all() and (text.str.len_bytes() == 5).any()
+    ):  # a spreadsheet's day numbers
+        text = (text.cast(pl.Int32) - _UNIX_EPOCH).cast(pl.Date).cast(pl.String)
     text = text.str.replace(r"^([a-z]+)\.? (\d\d?)(?:st|nd|rd|th)?,? ", "$2-$1-")
     named = text.str.contains("[a-z]")
     text = text.str.replace(r"([a-z]{3})[a-z]*", "$1").str.replace_many(

@@ -70,7 +70,7 @@ def load_table(source: TableSource, id: str | None, unnamed: str = "the table") 
 
 
 def read_answers(source: TableSource, keys: tuple[str, str] = ("left_id", "right_id")) -> pl.DataFrame:
-    """``left_id, right_id, same`` for a sheet's answered rows. With no ``same`` column, all are matches."""
+    """``left_id, right_id, same`` for a sheet's answered rows. A bare list of pairs is of matches."""
     sheet = read_table(source)
     left, right = (find_column(sheet, key) for key in keys)
     if left is None or right is None:
@@ -78,6 +78,8 @@ def read_answers(source: TableSource, keys: tuple[str, str] = ("left_id", "right
             f"Labels need the columns {' and '.join(keys)}, not: {', '.join(sheet.columns)}."
         )
     answer = find_column(sheet, "same", "answer", "label", "match", "is_match")
+    if answer is None and (others := set(sheet.columns) - {left, right, "probability"}):
+        raise NewsgraphError(f"The labels have no column `same` for the answers, but have {min(others)!r}.")
     same = parse_answers(sheet[answer]) if answer else pl.lit(True)
     answers = sheet.select(left_id=left, right_id=right, same=same).drop_nulls().unique()
     if (clash := answers.filter(pl.len().over("left_id", "right_id") > 1)).height:

@@ -42,13 +42,18 @@ class Weights(msgspec.Struct):
     duplicates: float
     """How many true partners a row has on average."""
     fields: list[FieldWeights]
+    communal: list[int] = []
+    """The fields that identify a household or a building, and not yet an entity in it."""
+    phones: list[int] = []
+    cohabiting: tuple[float, float] = (np.inf, np.inf)
+    """The log-odds that two rows of one household are one entity: without a phone in common, and with one."""
 
     def prior(self, records: Records) -> float:
         """The log-odds that two rows taken at random are one entity."""
         others = len(records) if records.left is None else int((~records.left).sum())
         return float(np.log(self.duplicates / (others + SMALLEST_POPULATION)))
 
-    def evidence(self, levels: Levels, ceilings: Sequence[Floats] | None = None) -> Floats:
+    def evidence(self, prior: float, levels: Levels, ceilings: Sequence[Floats] | None = None) -> Floats:
         """What each field (row) adds to the log-odds of each pair (column).
 
         ``ceilings`` come from :class:`Rarity`; without them every value counts as typical of its field.
@@ -75,14 +80,23 @@ class Weights(msgspec.Struct):
                 # Only agreement is discounted: a difference tells as much among neighbours as anywhere.
                 odds += shared * np.maximum(1 - odds, 0)
             evidence[number] = -np.log(odds)
+        if self.communal:
+            total, phone = self.shared(levels, evidence)
+            most = np.array(self.cohabiting, np.float32)[phone] - np.float32(prior)
+            kept = np.clip(most / np.maximum(total, 1e-6), 0, 1)
+            for number in self.communal:
+                np.minimum(evidence[number], evidence[number] * kept, out=evidence[number])
         return evidence
+
+    def shared(self, levels: Levels, evidence: Floats) -> tuple[Floats, Ints]:
+        """How much speaks for two rows being of one household, and 1 where they have a phone in common."""
+        phone = agrees(levels[self.phones]).any(axis=0)
+        return np.maximum(evidence[self.communal], 0).sum(axis=0), phone.astype(np.intp)
 
 
 def conditions(levels: Levels) -> Bools:
-    """Three rows for each field, in three runs: it agrees; it partly agrees; it and an earlier one agree."""
-    agree = agrees(levels)
-    second = agree & (np.cumsum(agree, axis=0, dtype=np.uint8) > 1)
-    return np.concatenate([agree, (levels >= PART) & (levels <= OVERLAP), second])
+    """For each field a row of whether it agrees, then for each a row of whether it partly does."""
+    return np.concatenate([agrees(levels), (levels >= PART) & (levels <= OVERLAP)])
 
 
 class Rarity:

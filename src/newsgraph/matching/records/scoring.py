@@ -74,7 +74,7 @@ class Scoring:
             compare(records, a[at : at + _BATCH], b[at : at + _BATCH]) for at in range(0, len(a) + 1, _BATCH)
         ]
         rough = self.prior + np.concatenate(
-            [self.weights.evidence(batch.levels).sum(axis=0) for batch in batches]
+            [self.weights.evidence(self.prior, batch.levels).sum(axis=0) for batch in batches]
         )
         self._rarity = Rarity(records, _rough_entities(len(records), a, b, rough))
 
@@ -114,7 +114,7 @@ class Scoring:
     def _evidence(self, compared: Comparison) -> Floats:
         if self.classifier:
             return self.classifier.evidence(self.records, compared, self._rarity)
-        return self.weights.evidence(compared.levels, self._rarity.chances(compared))
+        return self.weights.evidence(self.prior, compared.levels, self._rarity.chances(compared))
 
     def _log_odds(self, compared: Comparison) -> Floats:
         if self.classifier:

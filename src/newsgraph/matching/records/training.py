@@ -107,9 +107,8 @@ def fit_weights(records: Records, sample: Sample) -> Weights:
     for _ in range(_ROUNDS):
         same = np.where(np.isnan(sample.label), np.maximum(same, plain), sample.label)
         weights = _estimate(records, sample, same, met)
-        same = probability(
-            weights.prior(records) + weights.evidence(sample.levels).sum(axis=0, dtype=np.float64)
-        )
+        prior = weights.prior(records)
+        same = probability(prior + weights.evidence(prior, sample.levels).sum(axis=0, dtype=np.float64))
     return weights
 
 
@@ -138,7 +137,9 @@ def _estimate(records: Records, sample: Sample, same: Floats, met: Floats) -> We
     limits = [_limits(records, field) for field in records.fields]
     for most, level in zip(limits, sample.levels, strict=True):
         found = _shares(np.bincount(level, sample.pairs * same, len(LEVELS)), _USUAL * 20)
-        same = np.where(np.isnan(sample.label), same * np.minimum(most / found, 1)[level], same)
+        allowed = np.minimum(most / found, 1)
+        same = np.where(np.isnan(sample.label), same * allowed[level], same)
+        most *= allowed  # a level that presses on its limit is held further below it
     matches, strangers = sample.pairs * same, sample.pairs * (1 - same)
     dependence = _dependence(records, sample, same, met)
     moved = np.zeros(len(same), bool)
@@ -157,7 +158,14 @@ def _estimate(records: Records, sample: Sample, same: Floats, met: Floats) -> We
             fields[-1].after_move = float(max(again, match[DIFFERENT]))
             moved |= differs
     seeking = len(records) / 2 if records.left is None else records.left.sum()
-    return Weights(float((matches.sum() + 1) / (seeking + 2)), fields)
+    weights = Weights(float((matches.sum() + 1) / (seeking + 2)), fields)
+    weights.communal = [number for number, field in enumerate(records.fields) if field.traits.communal]
+    weights.phones = [number for number, field in enumerate(records.fields) if field.role == "phone"]
+    prior = weights.prior(records)
+    total, phone = weights.shared(sample.levels, weights.evidence(prior, sample.levels))
+    at_home = [np.bincount(phone, pairs * (prior + total > 3), 2) + 2 for pairs in (matches, strangers)]
+    weights.cohabiting = tuple(np.log(at_home[0] / at_home[1]).tolist())
+    return weights
 
 
 def _limits(records: Records, field: Field) -> Floats:
@@ -200,20 +208,25 @@ def _dependence(records: Records, sample: Sample, same: Floats, met: Floats) -> 
     count = len(records.fields)
     strangers = sample.pairs * (1 - same)
     known = (sample.levels != UNKNOWN).astype(np.float64)
-    alike = met[:count] + met[count : 2 * count]
+    alike = met[:count] + met[count:]
     usual = (alike @ strangers) / (known @ strangers + 1e-9)
     given = met * strangers
     rate = (given @ alike.T) / (given @ known.T + 1e-9)
     seen = (met * sample.drawn * (1 - same)) @ known.T
-    excess = np.maximum(rate - usual - np.sqrt(rate * (1 - rate) / (seen + 1)), 0) / (1 - usual + 1e-9)
+    together = (met * sample.drawn * (1 - same)) @ alike.T
+    excess = np.maximum(rate * (1 - 1.5 / np.sqrt(together + 2.25)) - usual, 0) / (1 - usual + 1e-9)
     communal = np.array([field.traits.communal for field in records.fields])
-    assumed = np.outer(np.r_[communal, np.zeros(count), communal], communal) * 0.5
+    assumed = np.outer(np.r_[communal, np.zeros(count)], communal) * 0.5
     share = (excess * seen + assumed * 3) / (seen + 3)
     share = np.minimum(share, [0.03 if field.traits.personal else 1 for field in records.fields])
     if records.fields[0].is_title:  # branches of a chain share a name, but hardly its address or phone too
         share[0] = np.minimum(share[0], [0.02 if field.locates else 1 for field in records.fields])
     return [
-        [(c, float(share[c, f])) for c in range(3 * count) if c % count < f and share[c, f] > 0.01]
+        [
+            (c, float(share[c, f]))
+            for c in range(2 * count)
+            if c % count < f and share[c, f] > max(usual[f] / 4, 5e-4)
+        ]
         for f in range(count)
     ]
 
