@@ -71,6 +71,13 @@ def test_a_folder_of_text_pages_and_archives(news, tmp_path):
     assert news.import_articles(folder.parent).unchanged == 4
 
 
+def test_a_page_past_the_limit_does_not_stop_the_rest(news, tmp_path):
+    (tmp_path / "a.html").write_bytes(b"<br>" * 400_000)
+    (tmp_path / "b.html").write_bytes(PAGE)
+    with pytest.warns(match="a.html: .*tags"):
+        assert news.import_articles(tmp_path / "*.html").added == 1
+
+
 def write_warc(path):
     with path.open("wb") as out:
         writer = WARCWriter(out, gzip=path.suffix == ".gz")

@@ -3,13 +3,14 @@ import random
 from support.importing import prose, stored
 
 import newsgraph
+from newsgraph.store import stories
 
 
 def groups(path):
-    stories = {}
+    members = {}
     for id, story in stored(path, "id, story"):
-        stories.setdefault(story, []).append(id)
-    return sorted(stories.values())
+        members.setdefault(story, []).append(id)
+    return sorted(members.values())
 
 
 def articles(**texts):
@@ -43,6 +44,13 @@ def test_a_shared_slide_show_makes_no_story(news):
     slides = " ".join(f"{prose(n, 2)} Photo {n} of 20" for n in range(1, 21))
     news.import_articles(articles(a=f"{prose(30, 5)}\n\n{slides}", b=f"{prose(31, 5)}\n\n{slides}"))
     assert groups(news.path) == [["a"], ["b"]]
+
+
+def test_exact_copies_meet_even_when_the_index_is_crowded(news, monkeypatch):
+    monkeypatch.setattr(stories, "CROWD", 1)
+    texts = {name: f"{name} won. {prose(0, 40)}" for name in ("Ana", "Ben")}
+    news.import_articles(articles(**texts, copy=texts["Ben"]))
+    assert groups(news.path) == [["Ana"], ["Ben", "copy"]]
 
 
 def test_headlines_and_other_scripts_are_compared_too(news):

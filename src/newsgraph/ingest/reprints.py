@@ -2,7 +2,8 @@
 
 Two articles are copies if most of the shorter one's five-word runs, and most of its capitalised words,
 are in the longer. The second test keeps apart reports that fill one template with different people.
-A story is a connected group of copies, so the order of arrival does not matter.
+A story is a connected group of copies, so the order of arrival does not matter, except to near copies
+that share nothing but bands which boilerplate has already filled.
 """
 
 from __future__ import annotations
@@ -95,7 +96,8 @@ def _bits(names: NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 def _bands(one: bytes) -> list[int]:
     least = np.frombuffer(one, SKETCH)["least"][0, : BANDS * BAND_HASHES].copy().view("<u4")
-    return [band << 32 | hashes for band, hashes in enumerate(least.tolist())]
+    whole = -1 - (xxhash.xxh3_64_intdigest(one) >> 1)  # exact copies meet here, however full the rest are
+    return [whole, *(band << 32 | hashes for band, hashes in enumerate(least.tolist()))]
 
 
 def join_story(store: Store, article: int, one: bytes) -> None:

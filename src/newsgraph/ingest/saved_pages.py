@@ -60,7 +60,10 @@ def extract_article(saved: SavedPage) -> Article | Problem | None:
     """The page's article, if it has one."""
     from newsgraph.ingest.pages import extract
 
-    page = extract(saved.html, saved.url, saved.content_type)
+    try:
+        page = extract(saved.html, saved.url, saved.content_type)
+    except NewsgraphError as error:
+        return Problem(saved.place or saved.url or saved.id, str(error).removesuffix("."))
     if page is None or (page.wall and saved.place is None):
         return Problem(saved.place, "there is no article text in it") if saved.place else None
     url, source, published = saved.url or page.canonical, page.site, None

@@ -16,6 +16,8 @@ from newsgraph.ingest.asides.words import Range
 
 __all__ = ["Layout", "lay_out"]
 
+FEWEST_WORDS = 30
+
 
 class Layout(NamedTuple):
     """A text's asides, and two copies of it with parts blanked, in which every offset still holds."""
@@ -26,7 +28,7 @@ class Layout(NamedTuple):
     unglued: str
     """Without the teasers that are glued into sentences: what a tagger can read."""
     story: str
-    """Without any aside, unless that would leave nothing."""
+    """Without any aside, unless that would leave too little to tell it from another."""
 
 
 def lay_out(text: str) -> Layout:
@@ -36,7 +38,8 @@ def lay_out(text: str) -> Layout:
     unglued = _blanked(text, cards)
     asides = [*inline_asides(unglued), *line_asides(unglued)]
     story = _blanked(unglued, asides)
-    return Layout(cards + asides, glued, unglued, story if any(map(str.isalnum, story)) else unglued)
+    enough = len(story.split(maxsplit=FEWEST_WORDS)) > FEWEST_WORDS
+    return Layout(cards + asides, glued, unglued, story if enough else unglued)
 
 
 def _blanked(text: str, ranges: Iterable[Range]) -> str:
