@@ -181,6 +181,14 @@ def test_organisations_places_and_authority_ids(cypher, sample):
     assert cypher("MATCH (p {authority_id: 'Q1'}) RETURN p.name")[0][0] == "Ingrid Solhaugen"
 
 
+@pytest.mark.parametrize(("articles", "people"), [(slice(-2, None), 0), (slice(2), 3)])
+def test_a_store_with_no_ties(cypher, news, articles, people):
+    news.import_articles(hostile_articles()[articles], use_mentions=True, workers=1)
+    news.build()
+    news.neo4j_sync(articles=True)
+    assert cypher("RETURN COUNT { (:Article) }, COUNT { (:Person) }")[0].values() == [2, people]
+
+
 def test_an_unbuilt_store_is_refused(cypher, news):
     with pytest.raises(NewsgraphError, match="not been built"):
         news.neo4j_sync()

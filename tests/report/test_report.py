@@ -115,8 +115,9 @@ def test_hostile_names_titles_and_links_stay_text(visit, news):
     expect(page.locator("img, b, i")).to_have_count(0)
 
 
-def test_a_graph_with_no_ties_says_so(visit, news):
-    news.import_articles(hostile_articles()[-2:], use_mentions=True, workers=1)
+@pytest.mark.parametrize("articles", [slice(-2, None), slice(2)], ids=["no people", "people"])
+def test_a_graph_with_no_ties_says_so(visit, news, articles):
+    news.import_articles(hostile_articles()[articles], use_mentions=True, workers=1)
     news.build()
     expect(visit(news).locator("#caption")).to_contain_text("Nobody")
 

@@ -60,9 +60,12 @@ def _send_relationships(
     present = _present_relationships(
         writer, nodes.filter(pl.col("sum") != 0).join(settled, on="key", how="anti")
     )
-    # Finding both ends by element id, not through the index, takes a third off the server's work.
-    addressed = pl.col("source", "target").replace_strict(elements["key"], elements["element"], default=None)
-    ends = "MATCH (a:Newsgraph) WHERE elementId(a) = row[0] MATCH (b:Newsgraph) WHERE elementId(b) = row[1]"
+    # Going to both ends by their internal ids is quicker than through the index. The newer elementId()
+    # will not do: early releases of Neo4j 5 scan every node to find one by it.
+    addressed = pl.col("source", "target").replace_strict(
+        elements["key"], elements["element"], default=None, return_dtype=pl.Int64
+    )
+    ends = "MATCH (a:Newsgraph) WHERE id(a) = row[0] MATCH (b:Newsgraph) WHERE id(b) = row[1]"
     pair = ["source", "target"]
     written = removed = 0
     for type, rows in graph.relationships.items():
@@ -86,14 +89,14 @@ def _send_relationships(
 
 
 def _present_nodes(writer: Writer) -> pl.DataFrame:
-    """``key``, ``element`` id and digest, and the ``sum`` of its outgoing relationships' digests."""
+    """``key``, ``element`` (internal id) and digest, and the ``sum`` of outgoing relationships' digests."""
     query = f"""
         MATCH (n:Newsgraph) WHERE n.key > $after AND n.key < $end
         WITH n ORDER BY n.key LIMIT {BATCH}
         WITH n, reduce(total = 0, d IN [(n)-[r:{_OURS}]->() | r.{DIGEST}] | total + coalesce(d, 0)) AS total
-        RETURN collect([n.key, elementId(n), n.{DIGEST}, total])
+        RETURN collect([n.key, id(n), n.{DIGEST}, total])
     """
-    schema = {"key": pl.String, "element": pl.String, DIGEST: pl.Int64, "sum": pl.Int64}
+    schema = {"key": pl.String, "element": pl.Int64, DIGEST: pl.Int64, "sum": pl.Int64}
     parts, after = [pl.DataFrame(schema=schema)], f"{writer.store}:"
     while rows := writer.session.run(query, after=after, end=f"{writer.store};").single(strict=True)[0]:
         parts.append(pl.DataFrame(rows, schema=schema, orient="row"))
@@ -113,8 +116,8 @@ def _present_relationships(writer: Writer, sources: pl.DataFrame) -> pl.DataFram
 
 
 def _elements(writer: Writer, nodes: pl.DataFrame) -> pl.DataFrame:
-    query = "UNWIND $keys AS key MATCH (n:Newsgraph {key: key}) RETURN collect([key, elementId(n)])"
-    return _read(writer, nodes, query, {"key": pl.String, "element": pl.String})
+    query = "UNWIND $keys AS key MATCH (n:Newsgraph {key: key}) RETURN collect([key, id(n)])"
+    return _read(writer, nodes, query, {"key": pl.String, "element": pl.Int64})
 
 
 def _read(writer: Writer, nodes: pl.DataFrame, query: str, schema: dict[str, Any]) -> pl.DataFrame:

@@ -101,7 +101,7 @@ def _hashed(column: str) -> pl.Expr:
 
 def _with_ids(edges: pl.DataFrame, ids: pl.DataFrame) -> pl.DataFrame:
     return edges.with_columns(
-        pl.col("source", "target").replace_strict(ids["key"], ids["id"], return_dtype=pl.String)
+        pl.col("source", "target").replace_strict(ids["key"], ids["id"], default=None, return_dtype=pl.String)
     )
 
 
