@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import polars as pl
 import pytest
 from support.generated_tables import generate
@@ -201,3 +203,10 @@ def test_the_public_sets(shared_data):
     for name, least in {"febrl3": 0.998, "chicago-sites": 0.9, "affiliations": 0.6}.items():
         table = read_table(shared_data / "records" / f"{name}.csv.gz").drop("column", "column2", strict=False)
         assert scored(table.rename({"true_cluster": "entity"})).f1 > least
+
+
+def test_names_that_differ_by_a_number_or_share_one_word_do_not_chain():
+    assert groups(["name"], *[(f"Item {number}",) for number in range(200)]) == list(range(200))
+    partners = ["Abbot", "Brill", "Cole", "Dunn", "Eyre"]
+    firms = [(f"{x} and {y}",) for x, y in combinations(partners, 2)] + [(x,) for x in partners]
+    assert groups(["firm"], *firms) == list(range(15))

@@ -1,3 +1,5 @@
+import random
+
 import polars as pl
 import pytest
 from support.generated_tables import generate, split
@@ -141,3 +143,15 @@ def test_the_commands(cli, tmp_path, tables):
     assert len(read_table(tmp_path / "m.csv")) == sum(map(len, tables)) - links["right_id"].n_unique()
     assert "random in block" in cli("eval", "match", "a.tsv", "b.parquet", "--truth", "entity").stdout
     assert "fragmentation" in cli("eval", "cluster", "a.tsv", "--truth", "entity").stdout
+
+
+def test_two_shops_that_word_one_product_differently():
+    products = generate("products", 400, duplicated=0).select("id", "entity", "name")
+    chance = random.Random(0)
+    fillers = [name.split()[1] for name in products["name"][:40]]
+
+    def listing():
+        names = [" ".join([name, *chance.sample(fillers, 2)]) for name in products["name"]]
+        return products.with_columns(name=pl.Series(names))
+
+    assert f1(listing(), listing()) > 0.9

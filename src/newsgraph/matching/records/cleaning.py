@@ -136,7 +136,7 @@ def _amount(values: pl.Series) -> pl.Series:
     """A number; a last comma is a decimal mark unless exactly three digits follow it."""
     plain = values.str.replace_all(r"[^\d.,-]", "").str.replace(r",(\d{1,2}|\d{4,})$", ".$1")
     number = plain.str.replace_all(r",|\.(\d{3}\.)", "$1").cast(pl.Float64, strict=False)
-    return number.cast(pl.String)
+    return number.set(number.abs() > 1e100, None).cast(pl.String)
 
 
 def _date(values: pl.Series) -> pl.Series:
@@ -184,7 +184,9 @@ def _address(values: pl.Series) -> pl.DataFrame:
 def _organisation(values: pl.Series) -> pl.DataFrame:
     """The name without its legal form, apart from any department or address typed beside it."""
     marks = [frozenset(WORDS[kind]) for kind in ("institution", "organisation", "establishment", "unit")]
-    if values.str.contains(",[^,]{8}").sum() * 4 > len(values):
+    # In "Smith, Jones and Brown" the comma is part of the name.
+    marked = rf"(?i)\b({'|'.join(WORDS['institution'] + WORDS['organisation'])})\b"
+    if (values.str.contains(",[^,]{8}") & values.str.contains(marked)).sum() * 5 > len(values):
         parts = [_split_organisation(value or "", *marks) for value in values]
     else:
         parts = [(value or "", "") for value in values]

@@ -45,10 +45,15 @@ class Labels(NamedTuple):
     same: Bools
 
 
+NO_LABELS = Labels(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, bool))
+
+
 def load_table(source: TableSource, id: str | None, unnamed: str = "the table") -> Table:
     """Read a table in which every row has an id of its own."""
     name = str(source) if isinstance(source, str | os.PathLike) else unnamed
     frame = read_table(source)
+    # Polars would take these headers for patterns.
+    frame.columns = [f"{c} " if c == "*" or (c[0], c[-1]) == ("^", "$") else c for c in frame.columns]
     column = find_column(frame, id) if id else find_column(frame, "id", "unique_id", "record_id", "rec_id")
     if column is None:
         raise NewsgraphError(
@@ -89,6 +94,6 @@ def read_answers(source: TableSource, keys: tuple[str, str] = ("left_id", "right
 
 def load_labels(source: TableSource | None, left: Table, right: Table) -> Labels:
     if source is None:
-        return Labels(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, bool))
+        return NO_LABELS
     answers = read_answers(source)
     return Labels(left.rows(answers["left_id"]), right.rows(answers["right_id"]), answers["same"].to_numpy())

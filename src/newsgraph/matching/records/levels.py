@@ -164,7 +164,8 @@ def _amounts(values: Values, a: Ints, b: Ints) -> Levels:
 
 
 def _texts(values: Values, a: Ints, b: Ints) -> Levels:
-    (of_a, number_a), (of_b, number_b) = values.words.coverage(a, b), values.words.coverage(b, a)
+    of_a, number_a, same_model = values.words.coverage(a, b)
+    of_b, number_b, _ = values.words.coverage(b, a)
     least, most = np.minimum(of_a, of_b), np.maximum(of_a, of_b)
     shorter, longer = (
         np.minimum(values.length[a], values.length[b]),
@@ -174,6 +175,9 @@ def _texts(values: Values, a: Ints, b: Ints) -> Levels:
     edits = np.where(comparable, _measure(OSA.distance, values, a, b, comparable), longer)
     several = values.several
     least = np.where(several[a] | several[b], least, least / 3)  # alone, "Sam" is not short for "Samsung"
+    # "Smith" is part of too many names to stand for any one of them.
+    vague = (~several[a] & values.words.common[a]) | (~several[b] & values.words.common[b])
+    least = np.where(vague, np.minimum(least, 0.3), least)
     # "University of California" is in "University of Southern California", but not in one piece.
     unbroken = (most >= 0.97) & (least >= 0.4)
     texts = zip(values.closed_up[a[unbroken]], values.closed_up[b[unbroken]], strict=True)
@@ -183,11 +187,12 @@ def _texts(values: Values, a: Ints, b: Ints) -> Levels:
         acronym[short] = values.initials[a[short]] == values.initials[b[short]]
     return _first_true(
         (edits == 0, TYPO),
-        (number_a & number_b & (least + most >= 0.8), OTHER_NUMBER),
+        (number_a & number_b & ((least + most >= 0.8) | (edits * 3 <= longer)), OTHER_NUMBER),
         (((edits == 1) & (longer >= 5)) | ((edits == 2) & (longer >= 12) & (least > 0.8)), TYPO),
         (least >= 0.92, VARIANT),
         (((most >= 0.97) & (least >= 0.7)) | unbroken | acronym, PART),
         ((most >= 0.97) | (least + most >= 1.4) | (edits * 6 <= longer), SIMILAR),
+        (same_model & (least + most >= 0.8), SIMILAR),
         ((least + most >= 0.85) | (edits * 3 <= longer), OVERLAP),
         (least + most >= 0.35, TRACE),
     )

@@ -17,6 +17,7 @@ from newsgraph.matching.records.fields import Floats, Ints, Records, distinct
 from newsgraph.matching.records.inputs import Labels
 from newsgraph.matching.records.levels import LEVELS, Comparison, compare
 from newsgraph.matching.records.model import Rarity, Weights
+from newsgraph.matching.records.sampling import draw_sample
 from newsgraph.matching.records.settings import LinkageSettings, Path
 from newsgraph.tables import replacing
 
@@ -67,7 +68,7 @@ class Scoring:
         if model:
             self.weights = model.weights
         else:
-            self.weights = training.fit_weights(records, training.draw_sample(records, a, b, labels, copies))
+            self.weights = training.fit_weights(records, draw_sample(records, a, b, labels, copies))
         self.prior = self.weights.prior(records)
 
         batches = [

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 
-from newsgraph.matching.records.fields import Bools, Field, Floats, Ints, Records, distinct
-from newsgraph.matching.records.inputs import Labels
+from newsgraph.matching.records.blocking import candidates
+from newsgraph.matching.records.fields import Field, Floats, Ints, Records
+from newsgraph.matching.records.inputs import NO_LABELS
 from newsgraph.matching.records.levels import (
     DIFFERENT,
     EXACT,
@@ -19,7 +18,6 @@ from newsgraph.matching.records.levels import (
     TRACE,
     UNKNOWN,
     Levels,
-    compare,
 )
 from newsgraph.matching.records.model import (
     FieldWeights,
@@ -27,11 +25,11 @@ from newsgraph.matching.records.model import (
     conditions,
     probability,
 )
+from newsgraph.matching.records.sampling import Sample, draw_sample
 
 _ROUNDS = 15
 _ASSUMED_STRANGERS = 20_000
 """How many pairs of evidence it takes to outweigh a role's usual chance."""
-_CANDIDATES, _RANDOM, _AGREEING = 20_000, 10_000, 1_500
 
 #                 unknown exact typo variant part similar overlap trace number different
 _USUAL = np.array([0, 0.62, 0.10, 0.07, 0.07, 0.04, 0.03, 0.015, 0.005, 0.05])
@@ -54,65 +52,23 @@ _ENOUGH_TO_VOUCH = 12
 """With fewer bits than this in the other fields, a name is held to the standard of a title."""
 
 
-class Sample(NamedTuple):
-    """Patterns of agreement that stand for all pairs of rows."""
-
-    levels: Levels
-    pairs: Floats
-    """How many pairs each pattern stands for."""
-    drawn: Floats
-    """How many were really seen."""
-    label: Floats
-    """1 or 0 where a person has said, otherwise NaN."""
-
-
-def draw_sample(records: Records, a: Ints, b: Ints, labels: Labels, copies: Ints | None) -> Sample:
-    """Candidates, random pairs and pairs that agree on each field, weighted by their chance of being drawn.
-
-    Blocking picks pairs because they agree, so the candidates alone would give a false picture.
-    """
-    random = np.random.default_rng(0)
-    everyone = np.zeros(len(records), np.int64)
-    strata = [_Stratum(records, field.codes, _AGREEING) for field in records.fields]
-    strata.append(_Stratum(records, everyone, _RANDOM))
-    candidates = a << 32 | b
-    picked = random.choice(candidates, min(len(a), _CANDIDATES), replace=False)
-    keys = distinct(np.concatenate([picked, *(stratum.draw(random) for stratum in strata)]))
-    x, y = keys >> 32, keys & 0xFFFFFFFF
-    is_candidate = np.r_[candidates, -1][np.searchsorted(candidates, keys)] == keys
-    missed = np.exp(-sum(stratum.rate(x, y) for stratum in strata)) * (
-        1 - is_candidate * len(picked) / max(len(a), 1)
-    )
-    pairs = 1 / (1 - missed)
-    if copies is not None:  # identical rows were set aside, but they show how common duplicates are
-        repeated = np.flatnonzero(copies > 1)
-        some = random.choice(repeated, min(len(repeated), _AGREEING), replace=False)
-        x, y = np.r_[x, some], np.r_[y, some]
-        pairs = np.r_[pairs, np.full(len(some), len(repeated) / max(len(some), 1))]
-    levels = compare(records, x, y).levels
-    patterns = random.integers(1, 2**58, len(levels)) @ levels.astype(np.int64)
-    _, first, position = np.unique(patterns, return_index=True, return_inverse=True)
-    ones = np.ones(len(labels.a))
-    return Sample(
-        np.hstack([levels[:, first], compare(records, labels.a, labels.b).levels]),
-        np.r_[np.bincount(position, pairs), ones],
-        np.r_[np.bincount(position), ones],
-        np.r_[np.full(len(first), np.nan), labels.same],
-    )
-
-
 def fit_weights(records: Records, sample: Sample) -> Weights:
     met = conditions(sample.levels).astype(np.float64)
     same, plain = _first_guess(records, sample.levels)
+    limits = np.array([_limits(records, field) for field in records.fields])
+    if records.left is not None and records.fields[0].is_title:
+        excess = _excess_across(records, sample)
+        limits[0] = np.where(excess > 0, 1, limits[0])
+        plain = np.maximum(plain, excess[sample.levels[0]])
     for _ in range(_ROUNDS):
         same = np.where(np.isnan(sample.label), np.maximum(same, plain), sample.label)
-        weights = _estimate(records, sample, same, met)
+        weights = _estimate(records, sample, same, met, limits.copy())
         prior = weights.prior(records)
         same = probability(prior + weights.evidence(prior, sample.levels).sum(axis=0, dtype=np.float64))
     return weights
 
 
-def _first_guess(records: Records, levels: Levels) -> tuple[Floats, Bools]:
+def _first_guess(records: Records, levels: Levels) -> tuple[Floats, Floats]:
     """The likely duplicates, and the plain ones.
 
     Duplicates agree on most of what both rows tell, and that is enough to pick one row out of the table.
@@ -129,12 +85,27 @@ def _first_guess(records: Records, levels: Levels) -> tuple[Floats, Bools]:
     likely = (agreed >= 0.66 * told) & (agreed >= needed) & (identifying <= OVERLAP).all(axis=0)
     enough = np.array([-np.log2(field.traits.chance) for field in records.fields]) @ credit >= 12
     plain = agreed >= (0.85 if sum(not field.traits.minor for field in records.fields) > 1 else 0.66) * told
-    return likely.astype(float), plain & (likely & (identifying <= PART).all(axis=0) & enough)
+    return likely.astype(float), 1.0 * (plain & likely & (identifying <= PART).all(axis=0) & enough)
 
 
-def _estimate(records: Records, sample: Sample, same: Floats, met: Floats) -> Weights:
+def _excess_across(records: Records, sample: Sample) -> Floats:
+    """For each loose agreement of titles, the share of such pairs that must be matches, if that is most.
+
+    Two shops word one product differently. What shows it is that such likeness is far commoner across the
+    two tables than within the right one.
+    """
+    assert records.left is not None
+    right = np.random.default_rng(0).permutation(np.flatnonzero(~records.left))[:20_000]
+    alone = Records(records.fields[:1]).take(np.sort(right))
+    inside = draw_sample(alone, *candidates(alone), NO_LABELS, None)
+    within = (np.bincount(inside.levels[0], inside.pairs, len(LEVELS)) + 3) / max(alone.pairs, 1)
+    across = np.bincount(sample.levels[0], sample.pairs, len(LEVELS)) / records.pairs
+    excess = 1 - within / np.maximum(across, 1e-30)
+    return np.where((excess > 0.5) & np.isin(range(len(LEVELS)), [PART, SIMILAR, OVERLAP]), excess, 0)
+
+
+def _estimate(records: Records, sample: Sample, same: Floats, met: Floats, limits: Floats) -> Weights:
     """The weights that best explain the sample, given each pattern's probability of being a match."""
-    limits = [_limits(records, field) for field in records.fields]
     for most, level in zip(limits, sample.levels, strict=True):
         found = _shares(np.bincount(level, sample.pairs * same, len(LEVELS)), _USUAL * 20)
         allowed = np.minimum(most / found, 1)
@@ -229,37 +200,3 @@ def _dependence(records: Records, sample: Sample, same: Floats, met: Floats) -> 
         ]
         for f in range(count)
     ]
-
-
-class _Stratum:
-    """Pairs drawn by picking a row, and then a partner with the same value."""
-
-    def __init__(self, records: Records, codes: Ints, draws: int) -> None:
-        known = codes >= 0
-        self._one_table = records.left is None
-        self._codes = codes
-        self._targets = np.flatnonzero(known if records.left is None else known & ~records.left)
-        self._held = np.bincount(codes[self._targets], minlength=codes.max() + 2)
-        self._partners = self._held[codes] - self._one_table
-        self._seekers = np.flatnonzero(
-            (self._partners > 0) & (True if records.left is None else records.left)
-        )
-        self._draws = draws if len(self._seekers) else 0
-
-    def draw(self, random: np.random.Generator) -> Ints:
-        a = random.choice(self._seekers, self._draws)
-        by_value = np.sort(self._codes[self._targets].astype(np.int64) << 32 | self._targets) & 0xFFFFFFFF
-        place = (np.cumsum(self._held) - self._held)[self._codes[a]] + random.integers(self._partners[a])
-        b = by_value[place]
-        if not self._one_table:
-            return np.asarray(a << 32 | b)
-        b = by_value[place + (b >= a)]
-        return np.asarray(np.minimum(a, b) << 32 | np.maximum(a, b))
-
-    def rate(self, a: Ints, b: Ints) -> Floats:
-        """How often each pair is drawn on average."""
-        agree = (self._codes[a] == self._codes[b]) & (self._codes[a] >= 0)
-        ways = 1 + self._one_table
-        return np.asarray(
-            agree * ways * self._draws / max(len(self._seekers), 1) / np.maximum(self._partners[a], 1)
-        )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -12,6 +14,15 @@ Floats = NDArray[np.floating]
 
 _KEY_WORDS = 4
 _LONGEST = 14
+
+
+class Coverage(NamedTuple):
+    """How much of one value another has."""
+
+    share: Floats
+    """By the rarity of its words."""
+    lacks_number: NDArray[np.bool_]
+    has_rare_number: NDArray[np.bool_]
 
 
 class Words:
@@ -42,11 +53,15 @@ class Words:
         self._weights = csr_array((rarity[word], (value, word)), shape=shape)
         self._total = self._weights.sum(axis=1)
         self._is_number = vocabulary["word"].str.contains(r"^(\d+|i{2,3}|iv|vi{1,3})$").to_numpy()
+        self._is_rare_number = (count <= 3) & vocabulary["word"].str.contains(r"^\d{3,}$").to_numpy()
         self._numbers = np.bincount(value, self._is_number[word], len(values))
         ends = np.r_[np.arange(size), variant, usual], np.r_[np.arange(size), usual, variant]
         alike = csr_array((np.ones(len(ends[0]), bool), ends), shape=(size, size))
         self._covers = self._weights.astype(bool) @ alike
         self._covers.sort_indices()
+
+        self.common = np.bincount(value, count[word] <= 3, len(values)) == 0
+        """Whether each word of a value is in several other values too."""
 
         shared = count[word] > 1
         value, word = value[shared], meant[word[shared]]
@@ -57,12 +72,11 @@ class Words:
         """Each value's rarest words among those that another value has too; -1 where it runs out."""
         self.rarest[value[rank < _KEY_WORDS], rank[rank < _KEY_WORDS]] = word[rank < _KEY_WORDS]
 
-    def coverage(self, a: Ints, b: Ints) -> tuple[Floats, NDArray[np.bool_]]:
-        """The share of each ``a``, by rarity, that its ``b`` has; and whether ``b`` lacks a number."""
+    def coverage(self, a: Ints, b: Ints) -> Coverage:
         found = csr_array(self._weights[a].multiply(self._covers[b]))
         share = found.sum(axis=1) / self._total[a]
         found.data[:] = 1
-        return share, found @ self._is_number.astype(np.float32) < self._numbers[a]
+        return Coverage(share, found @ self._is_number < self._numbers[a], found @ self._is_rare_number > 0)
 
 
 def _variants(vocabulary: pl.DataFrame) -> tuple[Ints, Ints]:
