@@ -131,6 +131,10 @@ def test_how_members_are_written_about_decides_a_common_name(news):
     news.link(squad)
     assert "John Smith" in linked(news) and "David Brown" not in linked(news)
 
+    before = news.links()
+    news.answer_links([{"entity_id": before[0, "entity_id"], "authority_id": "John Smith", "same": "?"}])
+    assert news.links().equals(before)  # nothing was touched
+
     gold = news.mentions().select(
         "article_id", "start", "end", authority_id=pl.when(pl.col("text").is_in(players[:-1])).then("text")
     )

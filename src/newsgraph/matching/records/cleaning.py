@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 import polars as pl
 
 from newsgraph import names
+from newsgraph.matching.records.affiliations import core, split_affiliations
 from newsgraph.matching.records.roles import NAME_PARTS, SPELLINGS, WORDS, Role
 
 MAX_CHARACTERS = 400
@@ -183,37 +184,14 @@ def _address(values: pl.Series) -> pl.DataFrame:
 
 def _organisation(values: pl.Series) -> pl.DataFrame:
     """The name without its legal form, apart from any department or address typed beside it."""
-    marks = [frozenset(WORDS[kind]) for kind in ("institution", "organisation", "establishment", "unit")]
     # In "Smith, Jones and Brown" the comma is part of the name.
     marked = rf"(?i)\b({'|'.join(WORDS['institution'] + WORDS['organisation'])})\b"
     if (values.str.contains(",[^,]{8}") & values.str.contains(marked)).sum() * 5 > len(values):
-        parts = [_split_organisation(value or "", *marks) for value in values]
+        parts = split_affiliations(values.fill_null("").to_list())
     else:
-        parts = [(value or "", "") for value in values]
-    cores = [(" ".join(names.parse_body(name, "ORG").core), rest) for name, rest in parts]
-    frame = pl.DataFrame(cores, schema={"value": pl.String, "rest": pl.String}, orient="row")
+        parts = [(core(value or ""), "") for value in values]
+    frame = pl.DataFrame(parts, schema={"value": pl.String, "rest": pl.String}, orient="row")
     return frame.with_columns(_text(frame["rest"]))
-
-
-def _split_organisation(text: str, *marks: frozenset[str]) -> tuple[str, str]:
-    segments = [text]
-    if "," in text:
-        institution, organisation, establishment, unit = marks
-        segments = []
-        ranks: list[int] = []
-        for segment in text.split(","):
-            words = names.fold(segment).split()
-            if len(words) == 1 and words[0] in organisation and segments:  # "Acme, Inc."
-                segments[-1] += segment
-                ranks[-1] = 3
-            elif words:
-                segments.append(segment)
-                kinds = ((4, institution), (1, unit), (3, organisation), (2, establishment))
-                ranks.append(next((rank for rank, kind in kinds if not kind.isdisjoint(words)), 2))
-        if not segments:
-            return "", ""
-        segments.insert(0, segments.pop(ranks.index(max(ranks))))
-    return segments[0], " ".join(segments[1:])
 
 
 _CLEANERS: dict[Role, Callable[[pl.Series], pl.Series | pl.DataFrame]] = {

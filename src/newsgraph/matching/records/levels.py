@@ -183,7 +183,7 @@ def _texts(values: Values, a: Ints, b: Ints) -> Levels:
     texts = zip(values.closed_up[a[unbroken]], values.closed_up[b[unbroken]], strict=True)
     unbroken[unbroken] = [x in y or y in x for x, y in texts]
     acronym = np.zeros(len(a), bool)
-    if len(short := np.flatnonzero((shorter >= 3) & (shorter <= 6) & (longer >= 3 * shorter))):
+    if len(short := np.flatnonzero((several[a] != several[b]) & (shorter >= 3) & (longer >= 3 * shorter))):
         acronym[short] = values.initials[a[short]] == values.initials[b[short]]
     return _first_true(
         (edits == 0, TYPO),

@@ -91,7 +91,7 @@ class Weights(msgspec.Struct):
     def shared(self, levels: Levels, evidence: Floats) -> tuple[Floats, Ints]:
         """How much speaks for two rows being of one household, and 1 where they have a phone in common."""
         phone = agrees(levels[self.phones]).any(axis=0)
-        return np.maximum(evidence[self.communal], 0).sum(axis=0), phone.astype(np.intp)
+        return np.maximum(evidence[self.communal], 0).sum(axis=0), np.asarray(phone, np.intp)
 
 
 def conditions(levels: Levels) -> Bools:

@@ -206,7 +206,7 @@ def _bags(sightings: list[Sighting]) -> list[list[str]]:
 
 def _by_entity(scores: Floats, sightings: list[Sighting]) -> Floats:
     """From a score for each passage to a row for each entity; more passages make their mean surer."""
-    count = np.array([len(sighting.passages) for sighting in sightings])
+    count = np.array([len(sighting.passages) for sighting in sightings], np.int64)
     mean = np.bincount(np.repeat(np.arange(len(count)), count), scores, len(count)) / np.maximum(count, 1)
     many = np.log(np.maximum(count, 1))
     return np.column_stack([count > 0, mean, many, mean * many])

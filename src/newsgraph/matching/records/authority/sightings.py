@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from newsgraph.matching.records.authority.directory import Directory
 from newsgraph.model import TYPES
 from newsgraph.store import Store, links, queries, readings
 
-ARTICLES = 6
+ARTICLES = 12
 """How many of an entity's articles are read."""
 STATES = ("unknown", "beside the name", "in the article", "not mentioned", "another beside the name")
 UNKNOWN, BESIDE, IN_ARTICLE, ABSENT, ANOTHER = range(len(STATES))
@@ -43,11 +43,11 @@ class Sighting:
     """All that was read about one entity."""
 
     passages: list[Passage] = field(default_factory=list)
-    beside: set[str] = field(default_factory=set)
-    """The keys of the table's values that stand beside the name."""
+    beside: Counter[str] = field(default_factory=Counter)
+    """In how many passages each of the table's values stands beside the name."""
     elsewhere: set[str] = field(default_factory=set)
     """The keys of the organisations and places in the same articles."""
-    types_beside: set[str] = field(default_factory=set)
+    types_beside: Counter[str] = field(default_factory=Counter)
     published: list[int] = field(default_factory=list)
     born: list[int] = field(default_factory=list)
     """The years of birth that ages such as "Smith, 54," imply."""
@@ -67,12 +67,17 @@ class Sighting:
             return UNKNOWN
         if keys[0] in self.beside:
             return BESIDE
-        kind = {"organisation": "ORG", "place": "PLACE"}.get(directory.roles[column])
-        if not self.beside.isdisjoint(keys):
+        if any(key in self.beside for key in keys):
             return IN_ARTICLE
-        if not self.beside.isdisjoint(directory.vocabulary[column]):
+        # Anyone much written about stands beside some other value now and then.
+        often = max(len(self.passages) / 4, 1)
+        values = directory.vocabulary[column]
+        if any(count >= often and key in values for key, count in self.beside.items()):
             return ANOTHER
-        return IN_ARTICLE if keys[0] in self.elsewhere else ANOTHER if kind in self.types_beside else ABSENT
+        if keys[0] in self.elsewhere:
+            return IN_ARTICLE
+        kind = {"organisation": "ORG", "place": "PLACE"}.get(directory.roles[column], "")
+        return ANOTHER if self.types_beside[kind] >= often else ABSENT
 
     def _birth(self, born: int) -> int:
         if not born:
@@ -131,8 +136,8 @@ def read_sightings(store: Store, entities: Collection[int], directory: Directory
         following = first.join(
             bodies.select("article", "field", "start", "type"), on=["article", "field"]
         ).filter(gap.is_between(0, 25))
-        for entity, kind in following.select("entity", "type").iter_rows():
-            sightings[entity].types_beside.add(TYPES[kind])
+        for entity, kind in following.select("entity", "type", "article").unique()[:, :2].iter_rows():
+            sightings[entity].types_beside[TYPES[kind]] += 1
         for entity, article, part, begin, end in first.sort("article", "entity").iter_rows():
             text = texts[article][part] or ""
             passage = Passage(text[max(begin - _AROUND, 0) : begin], text[end : end + _AROUND])
