@@ -43,6 +43,8 @@ def test_finds_each_type_without_titles_or_possessives():
         "Seán Ó Murchadha",
         "Niamh O’Rourke",
         "Angus MacTavish",
+        "Paul DesRosiers",
+        "Nina deVries",
         "María José de la Fuente",
         "Şükrü Yıldırım",
         "Rene\u0301 Dupre\u0301",

@@ -31,6 +31,8 @@ PREFIXES = [
     "O’",
     "d'",
 ]
+DEMONYM_ENDINGS = ("an", "ian", "ese", "i")
+COMMON_PHRASE = re.compile(r"(?: [a-z]{5,}){3}(?=[ ,.])")
 NOT_A_NAME = re.compile(
     r"(?i)^(?:mr|mrs|ms|mme|dr|hon|the|eng|advocate|lady|sir|prof|begum|mag|ing|rev)\b\.? "
 )
@@ -81,13 +83,13 @@ class Augmenter:
                 *passage,
                 (self.random.choice([" ", "\n", "\n\n"]) if _ends_sentence(passage) else "\n", "NONE"),
             ]
-        if chance() < 0.45:
+        if chance() < 0.35:
             pieces = self._swap_people(pieces)
         if chance() < 0.35:
             pieces = self._swap_others(pieces)
-        if chance() < 0.08:
-            pieces = self._add_acronyms(pieces)
-        if chance() < 0.08:
+        if chance() < 0.15:
+            pieces = self._add_acronym(pieces)
+        if chance() < 0.2:
             pieces = self._recase(pieces)
         if chance() < 0.03:
             pieces = self._glue(pieces)
@@ -138,36 +140,58 @@ class Augmenter:
         swaps: dict[tuple[str, str], str] = {}
         for piece in pieces:
             text, kind = piece
-            if kind in ("PLACE", "ORG") and piece not in swaps:
+            if kind in ("PLACE", "ORG", "OTHER") and piece not in swaps:
                 swaps[piece] = self._other_name(text, kind) if self.random.random() < 0.6 else text
         return [(swaps.get(piece, piece[0]), piece[1]) for piece in pieces]
 
     def _other_name(self, text: str, kind: str) -> str:
-        chance = self.random.random()
         if kind == "ORG" and text.isupper() and text.isalpha():
             return "".join(self.random.choices(string.ascii_uppercase, k=self.random.randint(2, 5)))
         # An unknown word must not always be a person, as it would be if only people were swapped.
-        if chance < (0.4 if kind == "PLACE" else 0.2) and text.istitle() and text.count(" ") < 4:
+        if self.random.random() < 0.4 and text.istitle() and text.count(" ") < 4:
             rest = text.split()[1:]
-            if not rest or kind == "ORG" or len(rest) > 1:
-                return " ".join([self._world_word(), *rest])
-        return self.random.choice(self.names[kind])
+            words = [self._world_word() for _ in range(self.random.choice([1, 1, 1, 2]))]
+            if kind == "OTHER" and not rest and text.endswith(DEMONYM_ENDINGS) and self.random.random() < 0.6:
+                return words[0].rstrip("aeiou") + self.random.choice(DEMONYM_ENDINGS)
+            return " ".join(words if kind == "PLACE" and len(rest) == 1 else words + rest[-2:])
+        return text if kind == "OTHER" else self.random.choice(self.names[kind])
 
-    def _add_acronyms(self, pieces: Passage) -> Passage:
-        result = []
-        for (text, kind), (after, _) in zip(pieces, [*pieces[1:], ("", "")], strict=True):
-            result.append((text, kind))
-            if kind == "ORG" and text.count(" ") > 1 and after[:2] != " (" and after[:1] in " ,.":
-                acronym = "".join(word[0] for word in text.split() if word[0].isupper())
-                result += [(" (", "NONE"), (acronym, "ORG"), (")", "NONE")]
-        return result
+    def _add_acronym(self, pieces: Passage) -> Passage:
+        """Define an acronym for a name or a common phrase, and use it in place of some later names.
+
+        The teacher is unsure of acronyms; this teaches that one is whatever it was defined to be.
+        """
+        places = [
+            (index, end)
+            for index, (text, kind) in enumerate(pieces[:-1])
+            for end in _acronym_places(text, kind)
+            if not pieces[index + 1][0].startswith((" (", "'", "’", "-"))
+        ]
+        # Common phrases are far more plentiful than names.
+        named = [place for place in places if pieces[place[0]][1] != "NONE"]
+        if not (places := named if self.random.random() < 0.7 else places):
+            return pieces
+        index, end = self.random.choice(places)
+        text, kind = pieces[index]
+        words = (
+            text[:end].split()[-3:]
+            if kind == "NONE"
+            else [word for word in text.split() if word[0].isupper()]
+        )
+        acronym = "".join(word[0] for word in words).upper()
+        later = [
+            (acronym, kind) if other == "ORG" and self.random.random() < 0.3 else (name, other)
+            for name, other in pieces[index + 1 :]
+        ]
+        definition = [(text[:end], kind), (" (", "NONE"), (acronym, kind), (")" + text[end:], "NONE")]
+        return [*pieces[:index], *definition, *later]
 
     def _recase(self, pieces: Passage) -> Passage:
         """Write the first sentence as a headline, or the people's names in capitals."""
         chance = self.random.random()
-        if chance < 0.15:
+        if chance < 0.06:
             return [(text.upper() if kind == "PERSON" else text, kind) for text, kind in pieces]
-        change = str.upper if chance < 0.45 else _headline_case
+        change = str.upper if chance < 0.25 else _headline_case
         result = []
         for index, (text, kind) in enumerate(pieces):
             if kind == "NONE" and (end := re.search(r"\. |\n", text)):
@@ -200,3 +224,9 @@ def _headline_case(text: str) -> str:
     return re.sub(
         r"(?<![\w'’])[a-z]+", lambda word: word[0] if word[0] in SMALL_WORDS else word[0].title(), text
     )
+
+
+def _acronym_places(text: str, kind: str) -> list[int]:
+    if kind == "NONE":
+        return [match.end() for match in COMMON_PHRASE.finditer(text)]
+    return [len(text)] if kind != "PERSON" and sum(word[0].isupper() for word in text.split()) > 2 else []

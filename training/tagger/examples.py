@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -17,6 +18,7 @@ Example = list[Passage]
 CLASS_OF_LABEL = LABEL_TYPES | dict.fromkeys(
     ["NORP", "WORK_OF_ART", "EVENT", "PRODUCT", "LAW", "LANGUAGE"], "OTHER"
 )
+PHRASE = re.compile(r"(?<=[a-z,] )[A-Z]\w{2,}(?: [A-Z]\w+)*+(?![-.]\w)")
 MID_SENTENCE = re.compile(r"[a-z,] $")
 
 
@@ -28,7 +30,40 @@ def read_examples(paths: Iterable[Path]) -> list[Example]:
                 passages = json.loads(line)["passages"]
                 if kept := [_pieces(text, spans) for text, spans in passages if not _has_glue(text, spans)]:
                     examples.append(kept)
-    return examples
+    known = _usual_names([piece for example in examples for passage in example for piece in passage])
+    return [[_fill_gaps(passage, known) for passage in example] for example in examples]
+
+
+def _usual_names(pieces: Passage) -> dict[str, str]:
+    """Find the phrases that the teacher often labels, nearly always alike, and that are no common words."""
+    labels: dict[str, Counter[str]] = defaultdict(Counter)
+    common: Counter[str] = Counter()
+    for text, kind in pieces:
+        for phrase in PHRASE.findall(text) if kind == "NONE" else [text]:
+            labels[phrase][kind] += 1
+        common.update(text.split() if kind == "NONE" else ())
+    known = {}
+    for phrase, counts in labels.items():
+        missed = counts.pop("NONE", 0)
+        if missed and counts and (phrase.isupper() or common[phrase.lower()] < counts.total() / 4):
+            [(kind, count)] = counts.most_common(1)
+            # A surname that goes unlabelled is usually a title or a disease, so people are left as they are.
+            if kind != "PERSON" and count >= max(2, missed / 3, 0.75 * counts.total()):
+                known[phrase] = kind
+    return known
+
+
+def _fill_gaps(passage: Passage, known: dict[str, str]) -> Passage:
+    """Label what the teacher passed over here but knows elsewhere, as it often does with websites."""
+    pieces = []
+    for text, kind in passage:
+        done = 0
+        for match in PHRASE.finditer(text) if kind == "NONE" else ():
+            if match[0] in known:
+                pieces += [(text[done : match.start()], "NONE"), (match[0], known[match[0]])]
+                done = match.end()
+        pieces.append((text[done:], kind))
+    return pieces
 
 
 def _has_glue(text: str, spans: list[RawSpan]) -> bool:

@@ -1,4 +1,4 @@
-"""Choose the sentences worth a teacher's time: those dense in names not yet seen."""
+"""Choose the sentences worth a teacher's time: first for new names, then for a first student's doubts."""
 
 from __future__ import annotations
 
@@ -6,47 +6,81 @@ import gzip
 import json
 import random
 import re
-from collections import Counter
-from collections.abc import Iterator
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from pathlib import Path
+
+from newsgraph.ingest.tagger.builtin import BuiltinTagger
+from newsgraph.ingest.tagger.tokens import PASSAGE_CHARACTERS
+
+Excerpt = tuple[str, list[str]]
+"""An article's id, and some of its sentences in order."""
 
 SENTENCE_END = re.compile(r"(?:(?<=[a-z]{4}[.?!])|(?<=[.?!][\"”]))\s+(?=[\"“]?[A-Z])|\s*\n\s*")
 CAPITALISED = re.compile(r"[A-ZÀ-Þ][\w’'-]*(?: [A-ZÀ-Þ][\w’'-]*)*")
 LONGEST_SENTENCE = 70
 WORDS_PER_EXCERPT = 320
 
-# A small file is mostly world news, which is scarce, so less novelty is asked of it.
+# A small file is mostly world news, which is scarce, so less is asked of its sentences.
 SMALL_FILE_BYTES = 8_000_000
 NOVELTY_PER_WORD = {"small": 0.025, "large": 0.085}
+DOUBT_PER_WORD = {"small": 0.008, "large": 0.022}
+DOUBTFUL = 0.7
 
 
-def excerpts(news: Path) -> Iterator[tuple[str, list[str]]]:
-    """Yield each article's id and its chosen sentences, in a fixed shuffled order.
+def novel_excerpts(news: Path) -> Iterator[Excerpt]:
+    """Yield the sentences that are dense in capitalised words not yet seen.
 
-    Small files are used up early, so a run that is stopped short still covers them. Names count
-    as seen only once their article is done, so an excerpt keeps a new name's repeats, from which
-    the student learns to read a surname by its other mentions.
+    Words count as seen only once their article is done, so an excerpt keeps a new name's repeats,
+    from which the student learns to read a surname by its other mentions.
     """
     seen: Counter[str] = Counter()
     done: set[str] = set()
     for size, article in _shuffled_articles(news):
-        sentences = [article.get("title") or "", *SENTENCE_END.split(article["text"])]
-        chosen: list[str] = []
-        words = 0
-        for sentence in sentences:
-            length = sentence.count(" ") + 1
-            if not 2 < length <= LONGEST_SENTENCE or sentence in done:
-                continue
-            if _novelty(sentence, seen) / (length + 3) >= NOVELTY_PER_WORD[size]:
-                done.add(sentence)
-                chosen.append(sentence)
-                words += length
-                if words > WORDS_PER_EXCERPT:
-                    break
-        if chosen:
+        scored = ((sentence, _novelty(sentence, seen)) for sentence in _sentences(article))
+        if chosen := _choose(scored, NOVELTY_PER_WORD[size], done):
             phrases = {phrase for sentence in chosen for phrase in CAPITALISED.findall(sentence)}
             seen.update(phrases | {word for phrase in phrases for word in phrase.split()})
             yield article["id"], chosen
+
+
+def doubtful_excerpts(news: Path, student: BuiltinTagger, labelled: Iterable[Excerpt]) -> Iterator[Excerpt]:
+    """Yield the sentences, not yet labelled, that are dense in phrases on which a first student wavers."""
+    seen: Counter[str] = Counter()
+    done = {sentence for _, sentences in labelled for sentence in sentences}
+    for size, article in _shuffled_articles(news):
+        sentences = _sentences(article)
+        text = "\n".join(sentences)[:PASSAGE_CHARACTERS]
+        limits = list(accumulate(len(sentence) + 1 for sentence in sentences))
+        starts, ends, _, confidence = student.guess(text)
+        doubts: dict[str, dict[str, float]] = defaultdict(dict)
+        for run in (confidence < DOUBTFUL).nonzero()[0]:
+            phrase = text[starts[run] : ends[run]].strip()
+            doubts[sentences[bisect(limits, ends[run])]][phrase] = (1 - confidence[run]) / (1 + seen[phrase])
+        scored = ((sentence, sum(phrases.values())) for sentence, phrases in doubts.items())
+        if chosen := _choose(scored, DOUBT_PER_WORD[size], done):
+            seen.update({phrase for sentence in chosen for phrase in doubts[sentence]})
+            yield article["id"], chosen
+
+
+def _sentences(article: dict[str, str]) -> list[str]:
+    return [article.get("title") or "", *SENTENCE_END.split(article["text"])]
+
+
+def _choose(scored: Iterable[tuple[str, float]], least_per_word: float, done: set[str]) -> list[str]:
+    chosen = []
+    words = 0
+    for sentence, score in scored:
+        length = sentence.count(" ") + 1
+        if 2 < length <= LONGEST_SENTENCE and sentence not in done and score / (length + 3) >= least_per_word:
+            done.add(sentence)
+            chosen.append(sentence)
+            words += length
+            if words > WORDS_PER_EXCERPT:
+                break
+    return chosen
 
 
 def _novelty(sentence: str, seen: Counter[str]) -> float:
@@ -59,6 +93,7 @@ def _novelty(sentence: str, seen: Counter[str]) -> float:
 
 
 def _shuffled_articles(news: Path) -> list[tuple[str, dict[str, str]]]:
+    """Small files come early, so that a run which is stopped short still covers them."""
     generator = random.Random(0)
     placed = []
     for path in sorted(news.glob("*.jsonl.gz")):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,17 +15,52 @@ from numpy.typing import NDArray
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
+from newsgraph.ingest.tagger.builtin import UNSIGNED_ZERO
+
+# Seven-bit weights: with eight, the 16-bit sums overflow on processors without VNNI.
+LARGEST_WEIGHT = 63
+
+
+class _IntegerProduct(torch.autograd.Function):
+    """Exports as ONNX's MatMulInteger, whose fast form wants an unsigned left side."""
+
+    @staticmethod
+    def forward(context: Any, rows: Tensor, weights: Tensor) -> Tensor:
+        return (rows.int() - UNSIGNED_ZERO) @ weights.int()
+
+    @staticmethod
+    def symbolic(graph: Any, rows: Any, weights: Any) -> Any:
+        zero = graph.op("Constant", value_t=torch.tensor(UNSIGNED_ZERO, dtype=torch.uint8))
+        product = graph.op("MatMulInteger", rows, weights, zero)
+        return product.setType(
+            rows.type().with_dtype(torch.int32).with_sizes([None, weights.type().sizes()[1]])
+        )
+
+
+class _IntegerRead(nn.Module):
+    """The first layer. Word vectors are whole numbers already, so they skip the trip through floats."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        step = layer.weight.abs().amax(dim=1) / LARGEST_WEIGHT
+        self.weights = (layer.weight.T / step).round().to(torch.int8).contiguous()
+        self.scale, self.bias = step / STEPS, layer.bias
+
+    def forward(self, windows: Tensor) -> Tensor:
+        return _IntegerProduct.apply(windows, self.weights).float() * self.scale + self.bias
+
 
 class _Shipped(nn.Module):
-    """The network as the tagger calls it: int8 vectors in, class probabilities out."""
+    """The network as the tagger calls it: bytes in, probabilities out."""
 
     def __init__(self, network: Network) -> None:
         super().__init__()
-        self.network = network
+        self.network = copy.deepcopy(network)
+        self.network.read = _IntegerRead(network.read)
 
     def forward(self, windows: Tensor, groups: Tensor, follows: Tensor) -> tuple[Tensor, Tensor]:
-        classes, joins = self.network(windows.float() / STEPS, groups, follows)
-        return classes.softmax(dim=1), joins
+        classes, joins = self.network(windows, groups, follows)
+        return classes.softmax(dim=1), joins.sigmoid()
 
 
 @torch.no_grad()
@@ -34,7 +71,7 @@ def export(encoder: WordEncoder, network: Network, keys: NDArray[np.uint32], fol
         folder / "words.npz", keys=keys, lexicon=_int8(lexicon), features=_int8(encoder.features.weight)
     )
     inputs = {
-        "windows": torch.zeros((3, network.read.in_features), dtype=torch.int8),
+        "windows": torch.zeros((3, network.read.in_features), dtype=torch.uint8),
         "groups": torch.arange(3),
         "follows": torch.zeros((3, 1)),
     }
@@ -50,7 +87,6 @@ def export(encoder: WordEncoder, network: Network, keys: NDArray[np.uint32], fol
             opset_version=18,
             dynamo=False,
         )
-        # Seven-bit weights: with eight, the 16-bit sums overflow on processors without VNNI.
         quantize_dynamic(exact, folder / "network.onnx", ["MatMul"], per_channel=True, reduce_range=True)
     weights = b"".join((folder / name).read_bytes() for name in ("network.onnx", "words.npz"))
     (folder / "digest.txt").write_text(hashlib.sha256(weights).hexdigest()[:12] + "\n", encoding="ascii")

@@ -51,10 +51,9 @@ class Neighbours(nn.Module):
         self.norm = nn.LayerNorm(WIDTH)
         self.linear = nn.Linear(3 * WIDTH, WIDTH)
 
-    def forward(self, states: Tensor, follows: Tensor) -> Tensor:
-        own = self.norm(states)
-        # The first row follows nothing, so what rolls around the ends is multiplied by zero.
-        around = torch.cat([own.roll(1, 0) * follows, own, (own * follows).roll(-1, 0)], dim=1)
+    def forward(self, states: Tensor, neighbours: Tensor) -> Tensor:
+        rows = torch.cat([torch.zeros((1, WIDTH), dtype=states.dtype), self.norm(states)])
+        around = rows.index_select(0, neighbours).view(-1, 3 * WIDTH)
         return states + self.linear(around).relu()
 
 
@@ -90,11 +89,17 @@ class Network(nn.Module):
         self.decide = nn.Linear(WIDTH, len(CLASSES) + 1)
 
     def forward(self, windows: Tensor, groups: Tensor, follows: Tensor) -> tuple[Tensor, Tensor]:
+        # Rows count from 1 here. Row 0 is zeros, and stands in for a neighbour beyond the end of a run.
+        own = torch.ones_like(groups).cumsum(0)
+        adjacent = follows[:, 0].long()
+        neighbours = torch.stack(
+            [(own - 1) * adjacent, own, (own + 1) * adjacent.roll(-1, 0)], dim=1
+        ).flatten()
         states = self.read(windows).relu()
         for layer in self.early:
-            states = layer(states, follows)
+            states = layer(states, neighbours)
         states = self.agreement(states, groups)
         for layer in self.late:
-            states = layer(states, follows)
+            states = layer(states, neighbours)
         logits = self.decide(self.norm(states)).float()
         return logits[:, :-1], logits[:, -1:]

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 from augment import Augmenter
-from examples import Example, Passage
 from network import Network, WordEncoder
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
+from examples import Example, Passage
 from newsgraph.ingest.tagger.builtin import CLASSES
 from newsgraph.ingest.tagger.inputs import lay_out
 from newsgraph.ingest.tagger.tokens import CAPITALISED, TOKEN
@@ -59,12 +59,14 @@ def _batches(examples: list[Example], augmenter: Augmenter) -> Iterator[list[Pas
         if size > BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _loss(encoder: WordEncoder, network: Network, batch: list[Passage], vocabulary: Vocabulary) -> Tensor:
     windows, groups, follows, classes, joins = _arrays(batch, vocabulary)
     tokens, windows = np.unique(windows, return_inverse=True)
-    hide = np.where(vocabulary.flags[tokens] & CAPITALISED, 0.5, 0.1)
+    hide = np.where(vocabulary.flags[tokens] & CAPITALISED, 0.4, 0.08)
     with torch.autocast("cpu", torch.bfloat16):
         vectors = encoder(
             torch.from_numpy(vocabulary.entries[tokens]).long(),

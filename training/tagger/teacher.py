@@ -10,6 +10,7 @@ from typing import Any
 
 import spacy
 import torch
+from excerpts import Excerpt
 
 TEACHER = "en_core_web_trf"
 # The teacher was trained on windows of 144 word pieces; passages this long nearly always fit one.
@@ -17,7 +18,7 @@ PASSAGE_CHARACTERS = 520
 EXCERPTS_PER_BATCH = 60
 
 
-def label(excerpts: Iterable[tuple[str, list[str]]], output: Path) -> None:
+def label(excerpts: Iterable[Excerpt], output: Path) -> None:
     """Append each excerpt's text and the teacher's spans to `output`, skipping those it holds."""
     done = set()
     if output.exists():

@@ -24,7 +24,11 @@ CLASSES = (*TYPES, "OTHER", "NONE")
 """The network's outputs. OTHER is a name of another kind, such as a nationality or a film."""
 
 JOIN_THRESHOLD = 0.4
-LEAST_CONFIDENCE = 0.3
+LEAST_CONFIDENCE = 0.4
+
+UNSIGNED_ZERO = 128
+"""The network takes word vectors as unsigned bytes, with this for zero."""
+
 CACHED_TOKENS = 250_000
 _FIELD_BREAK = "\n\n"
 
@@ -52,7 +56,7 @@ class BuiltinTagger:
             self._keys, self._lexicon, self._features = (
                 arrays[name] for name in ("keys", "lexicon", "features")
             )
-        self._vectors = np.zeros((CACHED_TOKENS, self._lexicon.shape[1] + self._features.shape[1]), np.int8)
+        self._vectors = np.zeros((CACHED_TOKENS, self._lexicon.shape[1] + self._features.shape[1]), np.uint8)
         self._forget_tokens()
         self._lock = threading.Lock()
 
@@ -99,7 +103,7 @@ class BuiltinTagger:
         new = slice(self._known, len(self._vocabulary))
         # Whole numbers add exactly, so a vector is the same whichever passage first had the token.
         spelling = self._features[self._vocabulary.features[new]].sum(axis=1, dtype=np.int16)
-        self._vectors[new] = np.hstack(
+        self._vectors[new] = UNSIGNED_ZERO + np.hstack(
             [self._lexicon[self._vocabulary.entries[new]], spelling.clip(-127, 127)]
         )
         self._known = new.stop
@@ -120,10 +124,10 @@ def _decode(
 ) -> Guesses:
     """Cut the candidates into runs, and give each run the class that its tokens favour together.
 
-    `joins` is each candidate's log-odds of continuing the one before, and `bounds` the offsets
+    `joins` is each candidate's probability of continuing the one before, and `bounds` the offsets
     between tokens. Deciding extent and class apart means that a name cannot change type halfway.
     """
-    join = inputs.follows * (1 + np.tanh(joins[:, 0] / 2)) / 2
+    join = joins[:, 0] * inputs.follows
     joined = join > JOIN_THRESHOLD
     first = np.flatnonzero(~joined)
     after = np.append(first[1:], len(join))

@@ -30,7 +30,11 @@ _POSSESSIVE_OR_LINK = re.compile(rf"(?:\s?['’´`][sS]|\s{_LINK})$")
 _WHOLE_ENDING = re.compile(r"(?:[^\W_]|[\u0300-\u036f]|\b(?:[A-Z]|[JS]n?r|Inc|Corp|Co|Ltd|Bros)\.)$")
 _SHORTENED_PLACE = re.compile(r"\b[A-Z][a-z]{1,4}\.$")
 _AGE = re.compile(r"\W\d+$")
-_ONLY_INITIALS = re.compile(r"(?:\w\. ?)+\w?")
+# Bare initials, and the words by which people are addressed or referred to.
+_NOBODY = re.compile(
+    r"(?i)(?:\w\. ?)+\w?|dad(?:dy)?|m[ou]m(?:my)?|grand[mp]a|granny|mother|father|sir|madam|messrs"
+    r"|hi|hey|hello|i|me|you|him|her|his|she|we|they|them"
+)
 _CAMEL = re.compile(r"[^\W\dA-Z_][^\W\da-z_]")
 # Standing alone, these point back at some body or place; as names they would join every such one.
 _GENERIC = re.compile(
@@ -47,7 +51,13 @@ def tidy_spans(text: str, spans: Iterable[RawSpan]) -> list[Span]:
         for start, end, kind in spans
         if end - start <= LONGEST_NAME
         for left, right in _names_within(text[start:end], kind)
+        if kind != "PERSON" or not _ends_a_compound(text, start + left, start + right)
     ]
+
+
+def _ends_a_compound(text: str, start: int, end: int) -> bool:
+    """A lone word glued to the one before, like the end of a brand or a hashtag, is nobody's name."""
+    return text[start - 1 : start].islower() and text[start:end].isalpha()
 
 
 def glue_points(name: str) -> list[int]:
@@ -79,7 +89,7 @@ def _names_within(surface: str, kind: str) -> tuple[tuple[int, int], ...]:
         if kind == "PERSON":
             start += _title_length(surface[start:end])
             end = _trim(surface, start, start + len(_AGE.sub("", surface[start:end])), kind)[1]
-            if _ONLY_INITIALS.fullmatch(surface, start, end):
+            if _NOBODY.fullmatch(surface, start, end):
                 continue
         elif _GENERIC.fullmatch(surface, start, end):
             continue

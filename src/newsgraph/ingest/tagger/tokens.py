@@ -17,14 +17,18 @@ _ALPHABETS = [chr(code) for code in chain(range(0x530), range(0x1E00, 0x1F00))]
 _UPPER = "[" + "".join(filter(str.isupper, _ALPHABETS)) + "]"
 # Combining accents, the soft hyphen and letter-like apostrophes (Hawaiʻi) do not end a word.
 _LOWER = "[" + "".join(filter(str.islower, _ALPHABETS)) + "\u0300-\u036f\u00ad\u02bb\u02bc]"
-# A capital inside a word starts a token ("SmithJohn"), except after the likes of Mc, De and i.
-_PREFIX = f"(?:Mac|Fitz|Van|Del|{_UPPER}?{_LOWER})"
+# A capital inside a word starts a token ("SmithJohn"), except after the likes of Mc, de and i.
+_JOINED_PARTICLE = (
+    "Mac|Fitz|Ter|[Vv][ao]n(?:de[nr]?)?|[Dd](?:e[lnrs]|ell[aeo]|[ao]s|[aeiou])|[Ll][aeo]s?|[ae]l"
+)
+_PREFIX = f"(?:{_UPPER}?{_LOWER}|{_JOINED_PARTICLE})"
 
 TOKEN = re.compile(
     rf"""\s{{0,4}}+(?:
-        {_LOWER}{{2,40}}+
+        {_LOWER}{{2,40}}+(?!{_UPPER})
       | (?:{_UPPER}\.){{1,8}}+
       | {_PREFIX}?{_UPPER}{{1,40}}+{_LOWER}{{0,40}}+
+      | {_LOWER}{{1,40}}+
       | \d{{1,20}}+
       | [^\W\d_]{{1,40}}+
       | ['’][sS]\b
