@@ -252,9 +252,7 @@ def encode(cleaned: Sequence[Cleaned], source: str) -> list[Field]:
         for column, codes in zip(columns, np.split(positions, len(columns)), strict=True):
             fields.append(Field(column.name, column.role, _traits(column, cleaned), values, codes))
     if not fields:
-        raise NewsgraphError(
-            f"There is nothing to compare in {source}: no rows, or only empty or ignored columns."
-        )
+        raise NewsgraphError(f"There is nothing to compare in {source}: every column is empty or ignored.")
     # Row numbers and time stamps differ even between duplicates, and neighbouring ones mean nothing.
     serial = [
         f for f in fields if f.role in ("identifier", "date") and f.counts.max() == 1 and f.counts.sum() >= 50

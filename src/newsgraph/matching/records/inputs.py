@@ -69,6 +69,8 @@ def load_table(source: TableSource, id: str | None, unnamed: str = "the table") 
         repeated = ids.filter(ids.is_duplicated())[0]
         first, second = (ids == repeated).arg_true()[:2] + 1
         raise NewsgraphError(f"The id {repeated!r} is repeated in {name}, in rows {first} and {second}.")
+    if frame.is_empty():
+        raise NewsgraphError(f"There are no rows in {name}.")
     if frame.width == 1:
         raise NewsgraphError(f"There is nothing to compare in {name}: its only column is {column!r}.")
     return Table(name, ids, frame.drop(column))

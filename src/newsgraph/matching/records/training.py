@@ -20,6 +20,7 @@ from newsgraph.matching.records.levels import (
     Levels,
 )
 from newsgraph.matching.records.model import (
+    SMALLEST_POPULATION,
     FieldWeights,
     Weights,
     conditions,
@@ -134,7 +135,8 @@ def _estimate(records: Records, sample: Sample, same: Floats, met: Floats, limit
     weights.phones = [number for number, field in enumerate(records.fields) if field.role == "phone"]
     prior = weights.prior(records)
     total, phone = weights.shared(sample.levels, weights.evidence(prior, sample.levels))
-    at_home = [np.bincount(phone, pairs * (prior + total > 3), 2) + 2 for pairs in (matches, strangers)]
+    enough = 3 + min(-prior, np.log(len(records) + SMALLEST_POPULATION))
+    at_home = [np.bincount(phone, pairs * (total > enough), 2) + 2 for pairs in (matches, strangers)]
     weights.cohabiting = tuple(np.log(at_home[0] / at_home[1]).tolist())
     return weights
 

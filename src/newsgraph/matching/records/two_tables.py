@@ -17,6 +17,7 @@ from newsgraph.matching.records.model import probability
 from newsgraph.matching.records.scoring import Model, Scoring
 from newsgraph.matching.records.settings import LinkageSettings, Path, linkage_settings
 from newsgraph.tables import TableSource
+from newsgraph.tables.columns import name_columns
 
 _HOPELESS = -9
 """Log-odds below which a candidate is no rival to any other."""
@@ -121,19 +122,16 @@ class Matching:
 
         A right column whose name the left table has too gets ``_right`` after it.
         """
-        left = self._left.columns.select(
-            pl.all().name.replace("^(left_id|right_id|probability)$", "${1}_left")
-        )
         linked = self.outcomes.select(
             "left_id", pl.when(outcome="link").then(pl.col("right_id", "probability"))
         )
-        right = self._right.columns.rename(lambda name: "right_id_right" if name == "right_id" else name)
+        left, right = self._left.columns.clone(), self._right.columns.clone()
+        taken = [*linked.columns, *left.columns]
+        names = name_columns(taken + [f"{name}_right" if name in taken else name for name in right.columns])
+        left.columns, right.columns = names[linked.width : len(taken)], names[len(taken) :]
+        right = right.with_columns(right_id=self._right.ids)
         return linked.hstack(left).join(
-            right.with_columns(right_id=self._right.ids),
-            on="right_id",
-            how="full",
-            coalesce=True,
-            maintain_order="left_right",
+            right, on="right_id", how="full", coalesce=True, maintain_order="left_right"
         )
 
     def candidates(self) -> pl.DataFrame:
