@@ -68,3 +68,9 @@ def test_only_tokens_that_could_be_in_a_name_are_candidates():
         "".join(tokens[position] for position in chosen)
         == " Lee Min-ho al-Amin Bank of the West on Channel 4"
     )
+
+
+def test_a_full_name_does_not_stop_at_the_hyphen_of_a_double_surname():
+    text = "Ana Roe-Diaz met the Tom Reed-Silva team."
+    spans = tidy_spans(text, [(0, 7, "PERSON"), (21, 29, "PERSON"), (30, 35, "PERSON")])
+    assert [text[start:end] for start, end, _ in spans] == ["Ana Roe-Diaz", "Tom Reed", "Silva"]

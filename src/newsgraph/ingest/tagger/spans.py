@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -29,6 +29,7 @@ _LEADING = re.compile(rf"(?:[\W_]+|{_LINK}(?:\s|$)|s\s)*+")
 _POSSESSIVE_OR_LINK = re.compile(rf"(?:\s?['’´`][sS]|\s{_LINK})$")
 _WHOLE_ENDING = re.compile(r"(?:[^\W_]|[\u0300-\u036f]|\b(?:[A-Z]|[JS]n?r|Inc|Corp|Co|Ltd|Bros)\.)$")
 _SHORTENED_PLACE = re.compile(r"\b[A-Z][a-z]{1,4}\.$")
+_SECOND_SURNAME = re.compile(r"-[A-Z][^\W\dA-Z_]{2,}\b")
 _AGE = re.compile(r"\W\d+$")
 # Bare initials, and the words by which people are addressed or referred to.
 _NOBODY = re.compile(
@@ -48,11 +49,19 @@ def tidy_spans(text: str, spans: Iterable[RawSpan]) -> list[Span]:
     """Trim titles, possessives and punctuation; part names that were glued or lie on two lines."""
     return [
         Span(start + left, start + right, kind)
-        for start, end, kind in spans
+        for start, end, kind in _with_double_surnames(text, list(spans))
         if end - start <= LONGEST_NAME
         for left, right in _names_within(text[start:end], kind)
         if kind != "PERSON" or not _ends_a_compound(text, start + left, start + right)
     ]
+
+
+def _with_double_surnames(text: str, spans: list[RawSpan]) -> Iterator[RawSpan]:
+    """A full name that stops at a hyphen takes in the capitalised word after it, if no name has."""
+    starts = {start for start, _, _ in spans}
+    for start, end, kind in spans:
+        rest = kind == "PERSON" and _SECOND_SURNAME.match(text, end)
+        yield start, rest.end() if rest and end + 1 not in starts and " " in text[start:end] else end, kind
 
 
 def _ends_a_compound(text: str, start: int, end: int) -> bool:
