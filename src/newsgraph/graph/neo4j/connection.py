@@ -63,8 +63,10 @@ def connect(
     except (DriverError, ValueError) as error:
         raise NewsgraphError(f"Bad Neo4j address {uri!r}: {error}") from None
     try:
-        with driver, driver.session(database=database or os.environ.get("NEO4J_DATABASE") or None) as session:
+        with driver:
+            session = driver.session(database=database or os.environ.get("NEO4J_DATABASE") or None)
             yield session
+            session.close()  # not after Ctrl-C, when it would fail trying to read the rest of a message
     except AuthError:
         raise NewsgraphError(f"Neo4j at {uri} refused user {username!r}: check NEO4J_PASSWORD.") from None
     except Neo4jError as error:
