@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
@@ -99,7 +100,7 @@ def _on_cluster(function: Callable[[T], R], items: Iterator[T], scheduler: str) 
         from distributed import Client, KilledWorker
         from distributed.client import ClosedClientError
     except ImportError:
-        raise NewsgraphError("A scheduler needs Dask: pip install 'newsgraph[dask]'") from None
+        raise NewsgraphError("A scheduler needs Dask: in newsgraph's folder, pip install '.[dask]'") from None
     try:
         client: Any = Client(scheduler, set_as_default=False, timeout=10)  # type: ignore[no-untyped-call,unused-ignore]
     except (OSError, ValueError) as error:
@@ -141,7 +142,7 @@ def _in_order(
                 return
             if here and spare > 0 and not pending[0][1].done() and (taken := list(islice(items, 1))):
                 pending.append((taken[0], Future()))
-                pending[-1][1].set_result(here(taken[0]))
+                pending[-1][1].set_result(_politely(here, taken[0]))
                 continue
             try:
                 result = pending[0][1].result()
@@ -156,6 +157,16 @@ def _in_order(
     finally:
         for _, future in pending:
             future.cancel()
+
+
+def _politely(function: Callable[[T], R], item: T) -> R:
+    """Workers stand idle until a thread here has taken their results, and it needs the GIL for each piece."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(0.0002)
+    try:
+        return function(item)
+    finally:
+        sys.setswitchinterval(usual)
 
 
 def _start_worker(parent: int) -> None:
