@@ -17,8 +17,7 @@ from newsgraph.store.readings import last_revision
 from newsgraph.store.results import last_build
 
 _LONGEST_REST = 30.0
-_UPDATES_PER_LIFE = 10
-"""The updating process keeps a megabyte or two from each update, so it is replaced this often."""
+_UPDATES_PER_LIFE = 50
 _LONG_UPDATE = 5.0
 """An update that took more seconds than this has swollen its process, which is then replaced."""
 

@@ -20,8 +20,8 @@ DEADLINE = 30.0
 """Seconds for a batch that normally takes a tenth of one."""
 ATTEMPTS_ALONE = 2
 _START_ATTEMPTS = 10
-JOBS_PER_LIFE = 200_000
-"""A worker is then replaced, so that a slow leak in any library stays small."""
+JOBS_PER_LIFE = 5000
+"""A worker grows by about a megabyte for each thousand articles as its caches fill, so it is replaced."""
 
 
 class WorkerLostError(NewsgraphError):
