@@ -26,9 +26,7 @@ def main():
     parser.add_argument("--nomenklatura", metavar="PYTHON", default=sys.executable)
     options = parser.parse_args()
     data = ["--data", options.data]
-    splink = (
-        ["--peer-python", options.splink[0], "--peer-script", options.splink[1]] if options.splink else []
-    )
+    splink = options.splink and ["--peer-python", options.splink[0], "--peer-script", options.splink[1]]
     with tempfile.TemporaryDirectory() as folder:
         store = ["--store", Path(folder, "allsides.db")]
         benchmarks = {
@@ -36,7 +34,7 @@ def main():
             "compare": [*data, "--peer-python", options.nomenklatura],
             "resolution": data + store,
             **dict.fromkeys(["graph", "report"], store),
-            "linkage": data + splink,
+            "linkage": data + (splink or []),
             **dict.fromkeys(["neo4j_sync", "scale"], ()),
         }
         if unknown := set(options.names) - set(benchmarks):

@@ -14,6 +14,7 @@ from newsgraph.errors import NewsgraphError
 
 if TYPE_CHECKING:
     from newsgraph.eval.ner import evaluate_ner
+    from newsgraph.eval.records import evaluate_clusters, evaluate_matches
     from newsgraph.graph.plain import cooccurrence_edges, neighbour_overlap, node_measures, to_networkx
     from newsgraph.matching.compare import compare
     from newsgraph.matching.records.one_table import cluster
@@ -26,6 +27,8 @@ __all__ = [
     "cluster",
     "compare",
     "cooccurrence_edges",
+    "evaluate_clusters",
+    "evaluate_matches",
     "evaluate_ner",
     "match",
     "neighbour_overlap",
@@ -41,6 +44,8 @@ _HOMES = {
     "cluster": "matching.records.one_table",
     "match": "matching.records.two_tables",
     "compare": "matching.compare",
+    "evaluate_clusters": "eval.records",
+    "evaluate_matches": "eval.records",
     "evaluate_ner": "eval.ner",
 }
 

@@ -16,6 +16,7 @@ from newsgraph.matching.news.corpus import PERSON
 from newsgraph.matching.news.references import References
 from newsgraph.matching.trees import Trees
 from newsgraph.model import TYPES
+from newsgraph.names.words import INITIAL, NICKNAME, SAME, SHORTENED, SPELLING
 
 Floats = NDArray[np.float64]
 
@@ -78,6 +79,29 @@ def probabilities(pairs: pl.DataFrame, references: References, ruled: Constraint
     if ruled is not None and len(pairs):
         odds += _adjustment(pairs, odds, ruled)
     return np.asarray(expit(odds))
+
+
+def gist() -> pl.Expr:
+    """In a few words, how the names of a likely pair differ and what else speaks for it."""
+    differences = {
+        "a listed alias or an acronym": pl.col("alias") > 0,
+        "another word order": pl.col("reordered") > 0,
+        "another spelling": (pl.col("weakest") == SPELLING) | (pl.col("respaced") > 0),
+        "a nickname or short form": (pl.col("weakest") == NICKNAME) | (pl.col("weakest") == SHORTENED),
+        "an initial": pl.col("weakest") == INITIAL,
+        "a near spelling": pl.col("weakest") < SAME,
+    }
+    supports = {
+        "chained in an article": pl.col("chained") > 0,
+        "in like contexts": pl.col("context") >= 0.06,
+    }
+    first = [
+        pl.coalesce(
+            *(pl.when(holds).then(pl.lit(words)) for words, holds in cases.items()), pl.lit(otherwise)
+        )
+        for cases, otherwise in ((differences, "a fuller form"), (supports, "mainly on the name"))
+    ]
+    return pl.concat_str(first, separator=", ")
 
 
 def weigh_out(

@@ -73,7 +73,7 @@ def settle(scored: Scored, threshold: float) -> Resolution:
     merged = pl.Series(clusters[pairs["a"].to_numpy()] == clusters[pairs["b"].to_numpy()])
     likely = pl.col("probability") >= threshold
     reason = (
-        pl.when(merged & likely).then(pl.lit("name and context agree"))
+        pl.when(merged & likely).then(fusion.gist())
         .when(merged).then(pl.lit("joined through other variants"))
         .when(likely).then(pl.lit("at odds with another variant"))
         .otherwise(pl.lit("too little evidence"))
