@@ -63,7 +63,7 @@ def test_the_component_keeps_entities_set_before_it():
 
 def test_without_the_extra_a_hugging_face_name_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(NewsgraphError, match=r"newsgraph\[transformers\]"):
+    with pytest.raises(NewsgraphError, match=r"install .\.\[transformers\]"):
         load_tagger("some/model")
 
 

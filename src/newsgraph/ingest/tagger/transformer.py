@@ -32,7 +32,7 @@ class TransformerTagger:
         except ImportError as error:
             raise NewsgraphError(
                 f"the tagger '{model}' is neither 'builtin' nor '{SPACY_PREFIX}MODEL'. A Hugging Face "
-                "model or folder needs: pip install '.[transformers]'"
+                "model or folder needs, in a clone: pip install '.[transformers]'"
             ) from error
         torch.set_num_threads(1)
         transformers.logging.set_verbosity_error()
