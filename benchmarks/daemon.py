@@ -72,7 +72,7 @@ def throughput(options, folder):
         peer, peer_cpu = plain_script(urls[:sample])
     count = stored(store)
     print(
-        f"newsgraph: {count:,} articles ({from_pages(store):,} from pages) from {feeds:,} feeds in {took:.1f} s"
+        f"newsgraph: {count:,} articles ({from_pages(store):,} of pages) from {feeds:,} feeds in {took:.1f} s"
     )
     print(f"  {count / took:.0f} articles/s, {cpu / count * 1000:.1f} ms of CPU each")
     print(f"plain script: {peer:.1f} articles/s, {peer_cpu * 1000:.0f} ms of CPU each")

@@ -48,3 +48,9 @@ def test_cannot_is_obeyed_and_the_order_of_pairs_does_not_matter(edges, cannot, 
     labels = clustered(12, scored, cannot=cannot[:4])
     assert all(labels[i] != labels[j] for i, j in cannot[:4] if i != j)
     assert clustered(12, scored[::-1], cannot=cannot[:4]) == labels
+
+
+def test_a_pair_that_waits_cannot_keep_another_out():
+    options = {"threshold": 0.5, "conflict": lambda i, j: {i, j} == {1, 2}}
+    assert agglomerate(3, [0, 0], [1, 2], [0.9, 0.8], **options).tolist() == [0, 0, 2]
+    assert agglomerate(3, [0, 0], [1, 2], [0.9, 0.8], later=[True, False], **options).tolist() == [0, 1, 0]

@@ -23,6 +23,7 @@ def agglomerate(
     conflict: Callable[[int, int], bool] | None = None,
     must: Pairs = (),
     cannot: Pairs = (),
+    later: ArrayLike | None = None,
 ) -> Labels:
     """Cluster ``n`` items, best pair first, and label each with the lowest member of its cluster.
 
@@ -36,6 +37,7 @@ def agglomerate(
         conflict: Whether two items cannot be one. It is asked of every pair of members across two clusters.
         must: Pairs that are joined first, whatever their scores and conflicts.
         cannot: Pairs that are never joined. One outranks a chain of ``must`` pairs that contradicts it.
+        later: Marks pairs that wait until the others have had their turn, and so lose any ``conflict``.
     """
     left, right = np.asarray(a, np.int64), np.asarray(b, np.int64)
     scores = np.asarray(probability, np.float64)
@@ -47,7 +49,8 @@ def agglomerate(
         start = _undisputed(n, left, right, scores, threshold, joined, against)
     proposed = np.flatnonzero((scores >= threshold) & (start[left] != start[right]))
     low, high = np.minimum(left[proposed], right[proposed]), np.maximum(left[proposed], right[proposed])
-    proposed = proposed[np.lexsort((high, low, -scores[proposed]))]
+    waiting = [] if later is None else [np.asarray(later)[proposed]]
+    proposed = proposed[np.lexsort((high, low, -scores[proposed], *waiting))]
     left, right, joined, parted = start[left], start[right], start[joined], start[parted]
 
     reach = components(n, np.r_[left[proposed], joined[0]], np.r_[right[proposed], joined[1]])

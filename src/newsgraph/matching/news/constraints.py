@@ -47,18 +47,28 @@ class Constraints:
 
     def cluster(
         self,
-        n: int,
+        references: References,
         pairs: pl.DataFrame,
         threshold: float,
         conflict: Callable[[int, int], bool] | None = None,
     ) -> Numbers:
         """Cluster scored pairs (``a, b, probability``), obeying the verdicts.
 
-        Merges are applied to finished clusters: applied first, a merge of conflicting names would keep each
-        one's own variants out.
+        Names seen once or twice go last, so that a slip cannot join first and then keep a real variant out.
+        Merges are applied to finished clusters, for the same reason.
         """
         a, b, probability = (pairs[name].to_numpy() for name in ("a", "b", "probability"))
-        labels = agglomerate(n, a, b, probability, threshold=threshold, conflict=conflict, cannot=self.cannot)
+        n, rare = len(references), references.table["articles"].to_numpy() < 3
+        labels = agglomerate(
+            n,
+            a,
+            b,
+            probability,
+            threshold=threshold,
+            conflict=conflict,
+            cannot=self.cannot,
+            later=rare[a] | rare[b],
+        )
         if not self.must:
             return labels
         kept = (labels[a] == labels[b]) & (probability >= threshold)

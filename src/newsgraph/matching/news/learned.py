@@ -63,11 +63,12 @@ def settle(scored: Scored, threshold: float) -> Resolution:
     evidence, ruled, candidates, pairs = scored
     references = evidence.references
     vetoed = _veto(evidence, pairs, threshold)
-    clusters = ruled.cluster(len(references), pairs, threshold, vetoed)
+    clusters = ruled.cluster(references, pairs, threshold, vetoed)
     rivals = _rivals(references.table, _likely(pairs, min(threshold, 0.5)), clusters, vetoed).filter(
         ~pl.col("reference").is_in(ruled.pinned)
     )
-    labels = short_names.resolve_ambiguous(evidence, clusters[references.of], rivals)
+    labels = short_names.without_pairings(references, clusters, ruled.pinned)[references.of]
+    labels = short_names.resolve_ambiguous(evidence, labels, rivals)
     labels = short_names.resolve_bare(evidence, labels, ruled.pinned)
 
     merged = pl.Series(clusters[pairs["a"].to_numpy()] == clusters[pairs["b"].to_numpy()])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -30,12 +31,18 @@ class Network:
     """Which references occur together significantly, and which were chained within an article.
 
     Args:
-        spellings: Each reference as the string measures see it, without titles.
+        spellings: Each reference as the string measures see it.
         forms: ``chain, reference, counted`` for each string of each chain.
+        tidy: Applied to the spellings of the references that have an edge, which are few.
     """
 
     def __init__(
-        self, corpus: Corpus, spellings: pl.Series, forms: pl.DataFrame, edge_filter: EdgeFilter
+        self,
+        corpus: Corpus,
+        spellings: pl.Series,
+        forms: pl.DataFrame,
+        edge_filter: EdgeFilter,
+        tidy: Callable[[str], str] | None = None,
     ) -> None:
         self.size = len(spellings)
         self._spellings = np.array(spellings.to_list(), object)
@@ -46,6 +53,9 @@ class Network:
             corpus, articles, counted["reference"].to_numpy(), self.size, edge_filter
         )[0]
         self.graph = neighbourhoods.adjacency(self.edges.table, self.size)
+        if tidy is not None:
+            joined = np.diff(self.graph.indptr) > 0
+            self._spellings[joined] = [tidy(text) for text in self._spellings[joined]]
 
     @cached_property
     def chained(self) -> pl.DataFrame:

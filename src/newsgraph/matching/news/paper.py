@@ -22,7 +22,7 @@ def resolve(corpus: Corpus, settings: BuildSettings, verdicts: Sequence[Verdict]
     references, network = reference_network(corpus, settings, verdicts)
     weights = {str(name): weight for name, weight in settings.weights.items()}
     pairs, candidates = matched_pairs(references, network, weights, settings.threshold, settings.max_degree)
-    clusters = constraints(references, verdicts).cluster(len(references), pairs, settings.threshold)
+    clusters = constraints(references, verdicts).cluster(references, pairs, settings.threshold)
     statistics = network.statistics | {"candidates": candidates}
     return Resolution(references, clusters, clusters[references.of], pairs, statistics)
 
@@ -43,8 +43,8 @@ def reference_network(
     )
     numbers = table.select(key).with_row_index("reference")
     of = chains.join(numbers, on=key, maintain_order="left")["reference"].cast(pl.Int64).to_numpy()
-    spellings = pl.Series([names.strip_titles(text) for text in table["text"]], dtype=pl.String)
-    return References(corpus, table, of), Network(corpus, spellings, forms.join(numbers, on=key), edge_filter)
+    network = Network(corpus, table["text"], forms.join(numbers, on=key), edge_filter, names.strip_titles)
+    return References(corpus, table, of), network
 
 
 def matched_pairs(

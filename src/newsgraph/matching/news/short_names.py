@@ -23,6 +23,11 @@ SHARPNESS = 40
 """Each 1/40 of cosine between a chain's context and a person's multiplies the odds by e."""
 STRANGER = 0.04
 """The cosine at which a context neither helps nor harms."""
+CLOSE = 0.12
+"""The cosine past which a context says no more. Somebody in the news for years fits no article better."""
+BORNE = 0.25
+"""What bearing a surname counts for, beside being called by it alone."""
+PRESENT = 30
 OPTIONS = 4
 """How many claimants to a word are weighed."""
 RARE = 1e-4
@@ -34,12 +39,12 @@ def resolve_bare(evidence: Evidence, labels: Numbers, pinned: Sequence[int]) -> 
     """Give each bare name to the clearly dominant person of its moment, to a mononym, or to nobody (-1).
 
     A person's claim is how often they went by that word at about that time, times the fit of the context.
-    Where the article names several of the claimants in full, only they compete.
+    A claimant whom the article names in full has a far stronger one.
     """
     references = evidence.references
     chains = _dated(references, labels)
     is_bare = pl.col("partial") & ~pl.col("reference").is_in(list(pinned))
-    bare, full = chains.filter(is_bare), chains.filter(~is_bare)
+    bare, full = chains.filter(is_bare), chains.filter(~is_bare, pl.col("label") >= 0)
     uses = _uses(references, full)
 
     gap = (pl.col("quarter") - pl.col("quarter_right")).abs()
@@ -51,9 +56,10 @@ def resolve_bare(evidence: Evidence, labels: Numbers, pinned: Sequence[int]) -> 
         .otherwise(LONG_AGO)
     )
     moments = bare.group_by("folded", "quarter").agg(alone=pl.col("story").n_unique())
+    by_story = uses.group_by("folded", "label", "quarter", "story").agg(pl.col("weight").max())
     claims = (
         moments.join(
-            uses.group_by("folded", "label", "quarter").agg(uses=pl.col("story").n_unique()), on="folded"
+            by_story.group_by("folded", "label", "quarter").agg(uses=pl.col("weight").sum()), on="folded"
         )
         .group_by("folded", "quarter", "label")
         .agg(pl.col("alone").first(), claim=(pl.col("uses") * nearness).sum().round(6))
@@ -68,19 +74,16 @@ def resolve_bare(evidence: Evidence, labels: Numbers, pinned: Sequence[int]) -> 
     # With one claimant there, the coreference saw a reason not to chain them, unless their types differed.
     inside = inside.filter((pl.len().over("chain") > 1) | (pl.col("tagged") != pl.col("type")))
     strongest = claims.sort("claim", "label").group_by(moment).tail(OPTIONS)
-    outside = (
-        bare.select("chain", *moment)
-        .join(inside, on="chain", how="anti")
-        .join(strongest, on=moment, nulls_equal=True)
-    )
+    outside = bare.select("chain", *moment).join(strongest, on=moment, nulls_equal=True)
+    outside = outside.join(inside, on=["chain", "label"], how="anti")
     # Somebody unknown is likelier behind a common word, and behind one that is mostly printed alone.
     stranger = 500 * evidence.rarity.shares(outside["folded"]) + 0.02 * (outside["alone"] - 1)
     options = pl.concat(
         [
-            inside.select("chain", "label", "claim", stranger=0.0),
+            inside.select("chain", "label", pl.col("claim") * PRESENT, stranger=0.0),
             outside.select("chain", "label", "claim", stranger=stranger),
         ]
-    )
+    ).with_columns(pl.col("stranger").min().over("chain"))
     labels = labels.copy()
     labels[bare["chain"].to_numpy()] = -1
     chosen = _choose(_without_wrong_gender(options, chains), evidence, labels).filter(pl.col("share") >= SURE)
@@ -88,6 +91,14 @@ def resolve_bare(evidence: Evidence, labels: Numbers, pinned: Sequence[int]) -> 
     mononyms = _mononyms(bare, uses, chosen, evidence.rarity)
     labels[mononyms["chain"].to_numpy()] = mononyms["label"].to_numpy()
     return labels
+
+
+def without_pairings(references: References, clusters: Numbers, pinned: Sequence[int]) -> Numbers:
+    """Each reference's cluster, or -1 for "Dodd-Frank": two words with a hyphen, part of no fuller name."""
+    hyphenated = references.table["text"].str.contains(r"^\pL{2,}(-\pL{2,})+$").to_numpy(writable=True)
+    hyphenated &= (references.table["type"] == PERSON).to_numpy()
+    hyphenated[list(pinned)] = False
+    return np.where(np.isin(clusters, clusters[~hyphenated]), clusters, -1)
 
 
 def resolve_ambiguous(evidence: Evidence, labels: Numbers, rivals: pl.DataFrame) -> Numbers:
@@ -124,9 +135,8 @@ def _uses(references: References, full: pl.DataFrame) -> pl.DataFrame:
     )
     called = references.corpus.forms.filter("partial").select("chain", "folded")
     kept = ["folded", "label", "article", "story", "quarter"]
-    return pl.concat(
-        [people.join(surnames, on="text").select(kept), people.join(called, on="chain").select(kept)]
-    )
+    found = ((surnames, "text", BORNE), (called, "chain", 1.0))
+    return pl.concat(people.join(words, on=key).select(*kept, weight=weight) for words, key, weight in found)
 
 
 def _without_wrong_gender(options: pl.DataFrame, chains: pl.DataFrame) -> pl.DataFrame:
@@ -150,7 +160,7 @@ def _choose(options: pl.DataFrame, evidence: Evidence, labels: Numbers) -> pl.Da
         )
         own, people = evidence.contexts.of_chains(chains), evidence.contexts.of_groups(groups, wanted)
         fit[start : start + _BATCH] = cosines(own.joined(), rows, people.joined(), columns)
-    odds = pl.col("claim") * np.exp(SHARPNESS * (np.minimum(fit, 0.3) - STRANGER))
+    odds = pl.col("claim") * np.exp(SHARPNESS * (np.minimum(fit, CLOSE) - STRANGER))
     return (
         options.with_columns(share=odds)
         .with_columns(pl.col("share") / (pl.col("share").sum().over("chain") + pl.col("stranger")))
