@@ -65,8 +65,8 @@ def beside_networkx(store):
     corpus = load_corpus(Store(store, readonly=True), [PERSON], settings.repeats)
     articles, chains = plain_paper.read(corpus)
     three = dict.fromkeys(["levenshtein", "jaccard", "coreference"], 1 / 3)
-    for weights, threshold in ((settings.weights, settings.threshold), (three, 0.6)):
-        fusion = (weights, threshold, settings.max_degree)
+    # The default, then a row of Table 1 as the paper ran it: with the ambiguous references left in.
+    for fusion in ((settings.weights, settings.threshold, settings.max_degree), (three, 0.6, 0)):
         ours, (pairs, _) = timed(
             lambda fusion=fusion: paper.matched_pairs(*paper.reference_network(corpus, settings), *fusion)
         )
@@ -76,7 +76,7 @@ def beside_networkx(store):
             )
         )
         print(
-            f"{' + '.join(weights)}: {ours:.1f} s for {len(pairs):,} matches; "
+            f"{' + '.join(fusion[0])}, max_degree {fusion[2]}: {ours:.1f} s for {len(pairs):,} matches; "
             f"NetworkX {theirs:.1f} s for {len(expected):,}; {theirs / ours:.1f} times as fast",
             flush=True,
         )
