@@ -17,6 +17,8 @@ from newsgraph.store.readings import last_revision
 from newsgraph.store.results import last_build
 
 _LONGEST_REST = 30.0
+_MIRROR_CHECK = 60.0
+"""Seconds between syncs with no new build, which cost two small queries and refill a wiped database."""
 _UPDATES_PER_LIFE = 50
 _LONG_UPDATE = 5.0
 """An update that took more seconds than this has swollen its process, which is then replaced."""
@@ -99,12 +101,13 @@ class Builder:
                 await self._rebuild_if_due()
 
     async def keep_syncing(self) -> None:
-        process, synced, failures = Process(), None, 0
+        process, synced, failures, due = Process(), None, 0, 0.0
         try:
             while sync := self._builders.sync:
-                if (build := (await self._services.db.call(_state)).build) != synced:
+                build = (await self._services.db.call(_state)).build
+                if build and (build != synced or time.monotonic() > due):
                     if await self._attempt("sync", process, sync):
-                        synced, failures = build, 0
+                        synced, failures, due = build, 0, time.monotonic() + _MIRROR_CHECK
                     else:
                         failures += 1
                         process.stop()
