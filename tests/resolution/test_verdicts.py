@@ -127,7 +127,12 @@ def test_a_review_sheet_is_filled_in_and_applied(tmp_path, cli, doubtful):
     cli("review", "-o", "sheet.csv")
     with (tmp_path / "sheet.csv").open() as sheet:
         rows = list(csv.DictReader(sheet))
-    assert [row["name_a"] for row in rows] == ["Steve Warren", "Dan Webb"]
+    assert {row["name_a"] for row in rows} == {"Steve Warren", "Dan Webb"}
+    at_stake = [
+        int(row["articles"]) * abs((row["merged"] == "true") - float(row["probability"])) for row in rows
+    ]
+    assert at_stake[0] > at_stake[1]
+    rows.sort(key=lambda row: row["name_a"], reverse=True)
     assert all(row["name_b"] in row["snippet_b"] for row in rows)
     assert "may hold answers" in cli("review", "-o", "sheet.csv", status=1).stderr
 
@@ -147,8 +152,10 @@ def test_a_review_sheet_is_filled_in_and_applied(tmp_path, cli, doubtful):
 
 
 def test_a_review_in_the_terminal_keeps_the_answers_given(cli, doubtful):
-    assert "Recorded 1 verdicts" in cli("review", input="what\ny\n").stdout
-    assert same(doubtful, "Steve Warren", "Steven Warren")
+    first = doubtful.review().row(0, named=True)
+    answer = "n" if first["merged"] else "y"
+    assert "Recorded 1 verdicts" in cli("review", input=f"what\n{answer}\n").stdout
+    assert same(doubtful, first["name_a"], first["name_b"]) != first["merged"]
 
 
 def test_verdicts_refit_the_model(doubtful):

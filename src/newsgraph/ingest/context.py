@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from string import digits, punctuation
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from newsgraph.store.readings import WORD
+from newsgraph.store.readings import hash_words
 
 TOPIC_WORDS = 80
 WINDOWS = 3
@@ -35,7 +34,7 @@ def topic_words(text: str) -> NDArray[np.uint16]:
     """The commonest content words of an article, hashed."""
     counts = Counter(_words(text))
     content = [word for word in counts if word not in _STOP_WORDS]
-    return _hashed(sorted(content, key=counts.__getitem__, reverse=True)[:TOPIC_WORDS])
+    return hash_words(sorted(content, key=counts.__getitem__, reverse=True)[:TOPIC_WORDS])
 
 
 def context_words(fields: Sequence[str], mentions: Sequence[tuple[int, int, int]]) -> NDArray[np.uint16]:
@@ -47,12 +46,8 @@ def context_words(fields: Sequence[str], mentions: Sequence[tuple[int, int, int]
         before, after = text[max(start - REACH, 0) : start], text[end : end + REACH]
         around += (before.partition(" ")[2] if start > REACH else before, after.rpartition(" ")[0])
         inside.append(text[start:end])
-    return _hashed(set(_words(" ".join(around))).difference(_STOP_WORDS, _words(" ".join(inside))))
+    return hash_words(set(_words(" ".join(around))).difference(_STOP_WORDS, _words(" ".join(inside))))
 
 
 def _words(text: str) -> list[bytes]:
     return text.encode("ascii", "replace").lower().translate(_LETTERS).split()
-
-
-def _hashed(words: Iterable[bytes]) -> NDArray[np.uint16]:
-    return np.sort(np.fromiter(map(crc32, words), np.uint32).astype(WORD))

@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 import polars as pl
@@ -44,6 +45,11 @@ WORD = np.dtype("<u2")
 def text_key(text: str) -> int:
     """A 63-bit hash that every process and release agrees on."""
     return digest(text.encode())
+
+
+def hash_words(words: Iterable[bytes]) -> NDArray[np.uint16]:
+    """Lower-case ASCII words as a reading holds them."""
+    return np.sort(np.fromiter(map(crc32, words), np.uint32).astype(WORD))
 
 
 def digest(content: bytes) -> int:

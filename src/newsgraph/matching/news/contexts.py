@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from newsgraph.matching.news.corpus import Corpus
 from newsgraph.matching.news.references import Numbers
+from newsgraph.store.readings import hash_words
 
 Floats = NDArray[np.float32]
 
@@ -96,6 +97,12 @@ class Contexts:
             summing = csr_array(ones, (len(bounds) - 1, len(chains)))
             parts.append([_unit(summing @ vectors) for vectors in self.of_chains(chains)])
         return Vectors(*(sparse.vstack(part, format="csr") for part in zip(*parts, strict=True)))
+
+
+def without_words(joined: csr_array, text: str) -> csr_array:
+    """Strike words from the topics of joined vectors: that namesakes share their name shows nothing."""
+    joined.data[np.isin(joined.indices - _WORDS, hash_words(text.encode().split()))] = 0
+    return joined
 
 
 def cosines(left: csr_array, a: Numbers, right: csr_array, b: Numbers) -> Floats:

@@ -9,7 +9,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from newsgraph import names
-from newsgraph.matching.news.contexts import Contexts
+from newsgraph.matching.news.contexts import Contexts, without_words
 from newsgraph.matching.news.corpus import PERSON, Corpus
 from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers
@@ -47,8 +47,10 @@ def senses(corpus: Corpus, contexts: Contexts, rarity: Rarity) -> Numbers:
         rows = batch["chain"].explode().to_numpy()
         vectors = contexts.of_chains(rows).joined(WEIGHTS)
         ends = batch["chain"].list.len().cum_sum().to_list()
-        for start, end, common in zip([0, *ends], ends, batch["commonness"], strict=False):
-            found[rows[start:end]] = _bearers(vectors[start:end], common)
+        for start, end, folded, common in zip(
+            [0, *ends], ends, batch["folded"], batch["commonness"], strict=False
+        ):
+            found[rows[start:end]] = _bearers(without_words(vectors[start:end], folded), common)
     return _by_title(people, found)
 
 
