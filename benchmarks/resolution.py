@@ -53,8 +53,9 @@ def identities(folder, data):
             news.import_articles(labelled, use_mentions=True)
             news.build()
             mentions = news.eval_entities(labelled).mentions
-        unseen = mentions.filter(held_out(mentions["article_id"]))
-        show(f"{name}, held-out articles", metrics.b_cubed(unseen["entity_id"], unseen["truth"]))
+        if name == "dwie":  # the thresholds for namesakes were chosen with all of the other set in view
+            unseen = mentions.filter(held_out(mentions["article_id"]))
+            show(f"{name}, held-out articles", metrics.b_cubed(unseen["entity_id"], unseen["truth"]))
         show(f"{name}, all", metrics.b_cubed(mentions["entity_id"], mentions["truth"]))
         show(f"{name}, all, by exact name", metrics.b_cubed(mentions["text"], mentions["truth"]))
 
