@@ -7,7 +7,7 @@ import typer
 
 import newsgraph
 from newsgraph.cli import records as options
-from newsgraph.cli.options import SettingsPath
+from newsgraph.cli.options import SettingsPath, StorePath
 from newsgraph.cli.printing import print_table
 
 if TYPE_CHECKING:
@@ -84,6 +84,7 @@ def link(
     ],
     name: Annotated[str | None, typer.Option(help="Which linked table. [default: the latest]")] = None,
     errors: Errors = None,
+    store: StorePath = None,
 ) -> None:
     """Score the store's links on labelled mentions; an empty authority_id means not in the table.
 
@@ -91,7 +92,7 @@ def link(
         newsgraph eval link labelled_mentions.csv
     """
     options.check_outputs([mentions], None, None, errors)
-    with newsgraph.open(readonly=True) as news:
+    with newsgraph.open(store, readonly=True) as news:
         _report(news.evaluate_links(mentions, name), errors)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import newsgraph
-from newsgraph.cli.options import Output, SettingsPath
+from newsgraph.cli.options import Output, SettingsPath, StorePath
 from newsgraph.cli.printing import harmless, print_frame
 
 if TYPE_CHECKING:
@@ -194,6 +194,7 @@ def link(
     high: High = None,
     low: Low = None,
     settings: SettingsPath = None,
+    store: StorePath = None,
 ) -> None:
     """Link the store's entities to the rows of a table, leaving namesakes out.
 
@@ -209,7 +210,7 @@ def link(
     from newsgraph.tables import write_table
 
     check_outputs([authority, settings], labels, review, output, new)
-    with newsgraph.open(create=False) as news:
+    with newsgraph.open(store, create=False) as news:
         found = news.link(
             authority,
             name=name,
@@ -236,13 +237,14 @@ def links(
     name: Annotated[
         str | None, typer.Argument(help="An entity's name or id. [default: the first 20]")
     ] = None,
+    store: StorePath = None,
 ) -> None:
     """Show which row an entity was linked to or nearly so, and why.
 
     \b
         newsgraph links "Mike Rogers"
     """
-    with newsgraph.open(readonly=True) as news:
+    with newsgraph.open(store, readonly=True) as news:
         found = news.links(entity=name)
     if found.is_empty():
         print("No row of a linked table has such a name." if name else "Nothing is linked.")
@@ -251,13 +253,15 @@ def links(
 
 
 @app.command()
-def unlink(name: Annotated[str, typer.Argument(help="What `link` called the table.")]) -> None:
+def unlink(
+    name: Annotated[str, typer.Argument(help="What `link` called the table.")], store: StorePath = None
+) -> None:
     """Forget a linked table and its links.
 
     \b
         newsgraph unlink legislators
     """
-    with newsgraph.open(create=False) as news:
+    with newsgraph.open(store, create=False) as news:
         news.unlink(name)
     print(f"Forgot {harmless(name)}.")
 
