@@ -90,7 +90,12 @@ def test_a_bare_surname_goes_to_the_person_of_its_moment_or_to_nobody(news):
 
 def test_a_mononym_is_somebody_and_a_common_word_is_not(news):
     load(
-        news, about("Ronaldinho", 3, "football"), about("Smith", 3), about("John", 3), about("Dodd-Frank", 3)
+        news,
+        about("Ronaldinho", 3, "football"),
+        about("Smith", 3),
+        about("John", 3),
+        about("Dodd-Frank", 3),
+        about("Hauliers", 5),
     )
     assert news.entities()["name"].to_list() == ["Ronaldinho"]
 

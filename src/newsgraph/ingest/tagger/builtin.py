@@ -88,7 +88,7 @@ class BuiltinTagger:
         inputs = lay_out(numbers, self._vocabulary)
         if not len(inputs.positions):
             return Guesses(inputs.positions, inputs.positions, inputs.positions, np.zeros(0, np.float32))
-        bounds = np.append(0, self._vocabulary.lengths[numbers]).cumsum()
+        bounds = np.concatenate([[0], self._vocabulary.lengths[numbers]]).cumsum()
         return _decode(inputs, bounds, *self._run(inputs))
 
     def _forget_tokens(self) -> None:

@@ -176,10 +176,12 @@ def _mononyms(bare: pl.DataFrame, uses: pl.DataFrame, chosen: pl.DataFrame, rari
     claimed = uses.group_by("folded").agg(claimed=pl.col("story").n_unique())
     families = (claimed.with_columns(pl.col("folded") + ending) for ending in ("s", "es"))
     claimed = pl.concat([claimed, *families]).group_by("folded").sum()
+    # A word in article after article that is never "he" or "she", nor dwelt on, is the tagger's mistake.
+    personal = (pl.len() < 4) | (pl.col("gender") != 0).any() | (pl.col("mentions").mean() >= 1.5)
     words = (
         left.group_by("folded")
-        .agg(stories=pl.col("story").n_unique(), mentions=pl.col("mentions").sum())
+        .agg(stories=pl.col("story").n_unique(), mentions=pl.col("mentions").sum(), personal=personal)
         .join(claimed, on="folded", how="left")
-        .filter(pl.col("stories") > 2 * pl.col("claimed").fill_null(0), pl.col("mentions") > 1)
+        .filter(pl.col("stories") > 2 * pl.col("claimed").fill_null(0), pl.col("mentions") > 1, "personal")
     )
     return left.join(words.filter(rarity.shares(words["folded"]) < RARE), on="folded", how="semi")
