@@ -46,8 +46,9 @@ def test_it_opens_whole(old):
 
 
 def test_it_takes_more_articles_and_keeps_its_ids_and_verdicts(old):
-    issued = old.entities()["id"]
+    # A later release may decide that a lone word is nobody; a full name stays somebody.
+    issued = [id for id, name in old.entities().select("id", "name").rows() if " " in name]
     old.import_articles(sample_articles()[200:230], workers=1)
     old.build()
-    assert all(len(old.people(id)) == 1 for id in issued)
+    assert len(issued) > 35 and all(len(old.people(id)) == 1 for id in issued)
     ruled_on(old)
