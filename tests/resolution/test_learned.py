@@ -46,6 +46,11 @@ def test_no_context_outvotes_a_conflict(news, a, b):
     assert not same(news, a, b)
 
 
+def test_somebody_known_by_initials_is_not_the_bearer_of_a_given_name(news):
+    load(news, about("H.R. Okonjo", 10), about("Henry Okonjo", 10), threshold=0.01)
+    assert not same(news, "H.R. Okonjo", "Henry Okonjo")
+
+
 def test_a_shared_name_goes_to_father_or_son_and_never_joins_them(news):
     father, son = about("George H. W. Bush", 6, "war"), about("George W. Bush", 6, "senate")
     load(news, father, son, about("George Bush", 3, "war", "f"), about("George Bush", 3, "senate", "s"))

@@ -17,7 +17,10 @@ from newsgraph.matching.news.network import STRING_MEASURES, Network
 from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers, References
 from newsgraph.model import TYPES
+from newsgraph.names.words import INITIAL
 
+ESTABLISHED = 10
+"""A form of a name that is in this many articles is how somebody is known, not a passing abbreviation."""
 _DAYS_COMPARED = 20
 _BATCH = 50_000
 
@@ -31,6 +34,7 @@ class Evidence:
         self.rarity = rarity
         self._groups = Groups(references.of, len(references))
         table = references.table
+        self._sizes = table["articles"].to_numpy()
         self._texts: list[str] = table["text"].to_list()
         self._types = [TYPES[kind] for kind in table["type"]]
         self._folded: list[str] = table["folded"].to_list()
@@ -56,7 +60,7 @@ class Evidence:
         )
         columns |= {name: self.network.measure(name, a, b) for name in (*STRING_MEASURES, "jaccard", "adar")}
 
-        sizes = self.references.table["articles"].to_numpy()
+        sizes = self._sizes
         rarer, commoner = np.where(sizes[a] <= sizes[b], [a, b], [b, a])
         rarities = np.array([self._rarities(*pair) for pair in zip(rarer, commoner, strict=True)]).reshape(
             -1, 3
@@ -102,6 +106,8 @@ class Evidence:
             return "namesakes"
         if not agreement.conflict and agreement.suffix < 0 and self._mostly_side_by_side(a, b):
             return "named side by side, as father and son are"
+        if not agreement.conflict and agreement.given == INITIAL and min(self._sizes[[a, b]]) >= ESTABLISHED:
+            return "one is known by initials and the other by a given name"
         return agreement.conflict
 
     def _mostly_side_by_side(self, a: int, b: int) -> bool:
