@@ -59,7 +59,7 @@ def refresh(store: Store) -> results.Build:
     new = len(building.read_since(store, last.revision))
     if not new:
         return last
-    if last.statistics["articles"] < SMALL + 5 * new:
+    if last.statistics["articles"] < max(SMALL, new):
         return build(store, msgspec.convert(last.settings, BuildSettings))
     return update(store)
 
