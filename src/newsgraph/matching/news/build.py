@@ -28,7 +28,7 @@ def build(store: Store, settings: BuildSettings) -> results.Build:
         taggers = building.taggers(store)
     moved = constraints.detach(corpus, rulings)
     resolution = METHODS[settings.method](corpus, settings, rulings)
-    tables = entities.tabulate(resolution, constraints.constraints(resolution.references, rulings), settings)
+    tables = entities.tabulate(resolution, settings)
 
     versions = {"python": platform.python_version(), "taggers": ", ".join(taggers)}
     given = corpus.fingerprint.encode() + msgspec.json.encode([(each.kind, each.subject) for each in rulings])

@@ -9,7 +9,6 @@ import polars as pl
 
 from newsgraph import names
 from newsgraph.graph.significance import EdgeFilter
-from newsgraph.matching.news.constraints import Constraints
 from newsgraph.matching.news.corpus import Corpus
 from newsgraph.matching.news.network import filtered_graph
 from newsgraph.matching.news.references import Resolution
@@ -33,8 +32,8 @@ class Tables:
     statistics: dict[str, int]
 
 
-def tabulate(resolution: Resolution, ruled: Constraints, edge_filter: EdgeFilter) -> Tables:
-    references, clusters = resolution.references, resolution.clusters
+def tabulate(resolution: Resolution, edge_filter: EdgeFilter) -> Tables:
+    references, ruled, clusters = resolution.references, resolution.ruled, resolution.clusters
     corpus = references.corpus
     ignored = pl.col("entity").is_in(clusters[ruled.ignored].tolist())
     labelled = with_references(corpus.chains.with_row_index("chain").with_columns(entity=resolution.labels))
@@ -60,7 +59,7 @@ def tabulate(resolution: Resolution, ruled: Constraints, edge_filter: EdgeFilter
         "tests": edges.tests,
         "edges": len(edges.table),
     }
-    matches = _matches(resolution, ruled)
+    matches = _matches(resolution)
     for side in ("entity_a", "entity_b"):
         matches = matches.join(entities, left_on=side, right_on="entity", how="semi")
     shortcuts = _shortcuts(corpus, labelled.with_columns(entity=pl.when(~ignored).then("entity")))
@@ -130,8 +129,8 @@ def describe(
     ), aliases
 
 
-def _matches(resolution: Resolution, ruled: Constraints) -> pl.DataFrame:
-    table, clusters = resolution.references.table, resolution.clusters
+def _matches(resolution: Resolution) -> pl.DataFrame:
+    table, ruled, clusters = resolution.references.table, resolution.ruled, resolution.clusters
     decided = [
         *((min(pair), max(pair), 1.0, "merged by a verdict") for pair in ruled.must if pair[0] != pair[1]),
         *((min(pair), max(pair), 0.0, "split by a verdict") for pair in ruled.cannot if pair[0] != pair[1]),

@@ -92,8 +92,8 @@ class Evidence:
         kinds = table["type"].gather(a).to_numpy()
         scores = np.zeros(len(a))
         for kind in np.unique(kinds):
-            texts = (table["text"].gather(side[kinds == kind]).to_list() for side in (a, b))
-            scores[kinds == kind] = name_probabilities(next(texts), next(texts), TYPES[kind])
+            left, right = (table["text"].gather(side[kinds == kind]).to_list() for side in (a, b))
+            scores[kinds == kind] = name_probabilities(left, right, TYPES[kind])
         return scores
 
     def _compare(self, a: int, b: int) -> names.Agreement:
@@ -104,18 +104,20 @@ class Evidence:
             return "a man and a woman"
         if a != b and self._folded[a] == self._folded[b]:
             return "namesakes"
-        if not agreement.conflict and agreement.suffix < 0 and self._mostly_side_by_side(a, b):
+        if agreement.conflict:
+            return agreement.conflict
+        if agreement.suffix < 0 and self._mostly_side_by_side(a, b):
             return "named side by side, as father and son are"
-        if not agreement.conflict and agreement.given == INITIAL and min(self._sizes[[a, b]]) >= ESTABLISHED:
+        if agreement.given == INITIAL and min(self._sizes[[a, b]]) >= ESTABLISHED:
             return "one is known by initials and the other by a given name"
-        return agreement.conflict
+        return None
 
     def _mostly_side_by_side(self, a: int, b: int) -> bool:
         matrix = self.references.in_articles
         rarer, other = sorted(
             (matrix.indices[matrix.indptr[i] : matrix.indptr[i + 1]] for i in (a, b)), key=len
         )
-        return len(rarer) >= 5 and np.isin(rarer, other).sum() >= max(5, len(rarer) / 2)
+        return int(np.isin(rarer, other).sum()) >= max(5, len(rarer) / 2)
 
     def _rarities(self, rarer: int, commoner: int) -> tuple[float, float, float]:
         """How rare their shared words are, together; and for each name how common its rarest other word.

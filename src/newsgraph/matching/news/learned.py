@@ -88,7 +88,7 @@ def settle(scored: Scored, threshold: float) -> Resolution:
         [recorded, _look_alikes(evidence, candidates.join(pairs, on=["a", "b"], how="anti"))], how="diagonal"
     )
     statistics = evidence.network.statistics | {"candidates": len(candidates)}
-    return Resolution(references, clusters, labels, recorded, statistics)
+    return Resolution(references, ruled, clusters, labels, recorded, statistics)
 
 
 def _veto(evidence: Evidence, pairs: pl.DataFrame, threshold: float) -> Callable[[int, int], bool]:

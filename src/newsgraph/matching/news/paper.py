@@ -22,9 +22,10 @@ def resolve(corpus: Corpus, settings: BuildSettings, verdicts: Sequence[Verdict]
     references, network = reference_network(corpus, settings, verdicts)
     weights = {str(name): weight for name, weight in settings.weights.items()}
     pairs, candidates = matched_pairs(references, network, weights, settings.threshold, settings.max_degree)
-    clusters = constraints(references, verdicts).cluster(references, pairs, settings.threshold)
+    ruled = constraints(references, verdicts)
+    clusters = ruled.cluster(references, pairs, settings.threshold)
     statistics = network.statistics | {"candidates": candidates}
-    return Resolution(references, clusters, clusters[references.of], pairs, statistics)
+    return Resolution(references, ruled, clusters, clusters[references.of], pairs, statistics)
 
 
 def reference_network(

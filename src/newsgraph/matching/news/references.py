@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import polars as pl
 from scipy.sparse import csr_array
 
 from newsgraph.graph.counts import Indices, incidence
 from newsgraph.matching.news.corpus import Corpus
+
+if TYPE_CHECKING:
+    from newsgraph.matching.news.constraints import Constraints
 
 Numbers = Indices
 
@@ -42,6 +46,7 @@ class Resolution:
     """What a method makes of a corpus."""
 
     references: References
+    ruled: Constraints
     clusters: Numbers
     """The cluster of each reference."""
     labels: Numbers

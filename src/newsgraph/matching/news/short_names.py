@@ -28,6 +28,7 @@ CLOSE = 0.12
 BORNE = 0.25
 """What bearing a surname counts for, beside being called by it alone."""
 PRESENT = 30
+"""What being named in full in the same article multiplies a claim by."""
 OPTIONS = 4
 """How many claimants to a word are weighed."""
 RARE = 1e-4
@@ -56,7 +57,8 @@ def resolve_bare(evidence: Evidence, labels: Numbers, pinned: Sequence[int]) -> 
         .otherwise(LONG_AGO)
     )
     moments = bare.group_by("folded", "quarter").agg(alone=pl.col("story").n_unique())
-    by_story = uses.group_by("folded", "label", "quarter", "story").agg(pl.col("weight").max())
+    contested = uses.join(moments, on="folded", how="semi")
+    by_story = contested.group_by("folded", "label", "quarter", "story").agg(pl.col("weight").max())
     claims = (
         moments.join(
             by_story.group_by("folded", "label", "quarter").agg(uses=pl.col("weight").sum()), on="folded"

@@ -81,12 +81,8 @@ def _resolve(store: Store, corpus: Corpus) -> pl.DataFrame:
     keys = pl.Series([ids.fresh_key(seed, ()) for seed in seeds["seed"]], dtype=pl.Int64)
     started = seeds.select(reference="entity", entity=keys)
     results.replace(store, "shortcuts", started, started.clear())
-    results.replace(
-        store,
-        "retired_ids",
-        (revived := building.rows_for(store, "retired_ids", "key", keys)).clear(),
-        revived,
-    )
+    revived = building.rows_for(store, "retired_ids", "key", keys)
+    results.replace(store, "retired_ids", revived.clear(), revived)
     return chains.join(pl.concat([known, started]), on="reference").filter(
         pl.col("entity") != entities.IGNORED
     )
