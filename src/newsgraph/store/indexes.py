@@ -1,0 +1,24 @@
+"""Indexes that only make questions quicker.
+
+They are no part of the format: every release gives the same answers with or without them. So a store
+needs no upgrade to be read, and gets them from its next build.
+"""
+
+from __future__ import annotations
+
+from newsgraph.store.connection import Store
+
+_INDEXES = {
+    "aliases_by_articles": "aliases (articles DESC, folded)",
+    "entities_by_articles": "entities (articles DESC, type)",
+    "articles_by_date": "articles (published)",
+    "articles_by_source": "articles (source, published, english)",
+    "readings_by_tagger": "readings (tagger, article)",
+}
+
+
+def add_indexes(store: Store) -> None:
+    """Call it once the tables are filled: sorting them is quicker than keeping an index up row by row."""
+    with store.write() as db:
+        for name, columns in _INDEXES.items():
+            db.execute(f"CREATE INDEX IF NOT EXISTS {name} ON {columns}")
