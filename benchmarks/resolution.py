@@ -7,7 +7,6 @@
 
 import argparse
 import tempfile
-import zlib
 from pathlib import Path
 
 import plain_paper
@@ -18,6 +17,7 @@ from rapidfuzz import fuzz
 import newsgraph
 from newsgraph import names
 from newsgraph.eval import metrics
+from newsgraph.eval.name_pairs import is_held_out
 from newsgraph.matching.news import paper
 from newsgraph.matching.news.corpus import PERSON, load_corpus
 from newsgraph.matching.news.settings import build_settings
@@ -25,8 +25,7 @@ from newsgraph.store import Store
 
 
 def held_out(keys):
-    """The half of a labelled set whose errors are not studied."""
-    return pl.Series([zlib.crc32(key.encode()) // 2 % 2 == 1 for key in keys])
+    return pl.Series(list(map(is_held_out, keys)))
 
 
 def show(label, score):

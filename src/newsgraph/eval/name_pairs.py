@@ -13,6 +13,14 @@ from rapidfuzz import fuzz, process
 from newsgraph.names import fold
 
 
+def is_held_out(key: str) -> bool:
+    """Whether a record is in the half of a labelled set that trains and tunes nothing.
+
+    The hash's lowest bit will not do: some of the sets were themselves cut by it.
+    """
+    return zlib.crc32(key.encode()) // 2 % 2 == 1
+
+
 def read_legislators(data: Path, *, held_out: bool) -> pl.DataFrame:
     """``name, latin, group, person`` for half of the everypolitician legislatures; the other half trains."""
     table = _half(data / "names" / "everypolitician.csv.gz", "legislature", held_out)
@@ -30,7 +38,7 @@ def read_screening_pairs(data: Path, *, held_out: bool) -> pl.DataFrame:
 def _half(path: Path, column: str, held_out: bool) -> pl.DataFrame:
     table = pl.read_csv(path, infer_schema=False)
     values = table[column].drop_nulls().unique()
-    chosen = [value for value in values if zlib.crc32(value.encode()) // 2 % 2 == held_out]
+    chosen = [value for value in values if is_held_out(value) == held_out]
     return table.filter(pl.col(column).is_in(chosen))
 
 
