@@ -9,7 +9,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -37,6 +37,7 @@ def parallel_map(
     scheduler: str | None = None,
     serial_below: int = 2,
     join_in: bool = False,
+    threads: bool = False,
 ) -> Iterator[R]:
     """Like ``map``: results come in order, and only a few items for each worker are taken ahead.
 
@@ -51,6 +52,7 @@ def parallel_map(
         serial_below: Fewer items than this are not worth starting processes for.
         join_in: Count this process as a worker, busy whenever it would wait. That saves starting one
             and sending it work, but a crash in ``function`` can then end the caller.
+        threads: With no scheduler, use threads: for work that is mostly NumPy's, on data too large to copy.
     """
     if workers is not None and workers < 1:
         raise NewsgraphError(f"The number of workers must be 1 or more, not {workers}.")
@@ -59,13 +61,17 @@ def parallel_map(
         yield from _on_cluster(function, items, scheduler)
         return
     head = [] if workers == 1 else list(islice(items, serial_below))
-    if workers != 1 and len(head) == serial_below:
-        import loky
-
-        if (workers := workers or loky.cpu_count()) > 1:
-            yield from _on_cores(function, chain(head, items), workers - join_in, join_in)
-            return
-    yield from map(function, chain(head, items))
+    count = 1 if len(head) < serial_below else workers or _cores()
+    items = chain(head, items)
+    if count == 1:
+        yield from map(function, items)
+    elif threads:
+        with ThreadPoolExecutor(count) as pool:
+            yield from _in_order(
+                lambda item: pool.submit(function, item), items, lambda: count, BrokenExecutor
+            )
+    else:
+        yield from _on_cores(function, items, count - join_in, join_in)
 
 
 def private_pool(workers: int) -> Executor:
@@ -76,6 +82,12 @@ def private_pool(workers: int) -> Executor:
         workers, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD
     )
     return pool
+
+
+def _cores() -> int:
+    import loky
+
+    return int(loky.cpu_count())
 
 
 def _on_cores(function: Callable[[T], R], items: Iterator[T], workers: int, join_in: bool) -> Iterator[R]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import newsgraph
+from newsgraph.cli.importing import Scheduler
 from newsgraph.cli.options import Output, SettingsPath, StorePath
 from newsgraph.cli.printing import harmless, print_frame
 
@@ -74,6 +75,7 @@ def cluster(
     model: Model = None,
     save_model: SaveModel = None,
     settings: SettingsPath = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Find the duplicates in one table. It needs no labels and no settings.
 
@@ -90,7 +92,7 @@ def cluster(
     check_outputs([table, model, settings], labels, review, output, model_file=save_model)
     found = one_table.cluster(
         table, labels=labels, model=model, settings=settings, id=id, roles=assigned(role), high=high, low=low,
-        method=method, segment=segment, scorer=scorer, surrogate=surrogate,
+        method=method, segment=segment, scorer=scorer, surrogate=surrogate, scheduler=scheduler,
     )  # fmt: skip
     _print_roles(found.roles)
     if explain:
@@ -132,6 +134,7 @@ def match(
     model: Model = None,
     save_model: SaveModel = None,
     settings: SettingsPath = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Find each row of one table in another. Their headers need not agree.
 
@@ -148,7 +151,7 @@ def match(
     found = two_tables.match(
         left, right, labels=labels, model=model, settings=settings, id=id, right_id=right_id,
         roles=assigned(role), columns=assigned(column), high=high, low=low,
-        scorer=scorer, surrogate=surrogate, one_to_one=one_to_one,
+        scorer=scorer, surrogate=surrogate, one_to_one=one_to_one, scheduler=scheduler,
     )  # fmt: skip
     ours, theirs, paired = found.alignment
     _print_roles(

@@ -77,13 +77,15 @@ def align(left: Table, right: Table, roles: Mapping[str, str], columns: Mapping[
     )
 
 
-def clean_both(left: pl.DataFrame, right: pl.DataFrame, alignment: Alignment) -> list[Cleaned]:
+def clean_both(
+    left: pl.DataFrame, right: pl.DataFrame, alignment: Alignment, scheduler: str | None
+) -> list[Cleaned]:
     """The fields of both tables, the left one's rows first, under the left one's names."""
     sides = ((left, alignment.left, alignment.columns), (right, alignment.right, alignment.columns.values()))
     mine, theirs = (
         {part.name: part.values for part in clean_person(table, {
             name: role for name, role in roles.items() if role != "ignore" and name not in paired
-        })}
+        }, scheduler)}
         for table, roles, paired in sides
     )  # fmt: skip
     fields = [
@@ -97,7 +99,7 @@ def clean_both(left: pl.DataFrame, right: pl.DataFrame, alignment: Alignment) ->
             (ours,), (other,) = clean_column(left[x], role), clean_column(right[y], role)
             fields.append(Cleaned(x, role, pl.concat([ours.values, other.values])))
         elif role != "ignore":
-            fields += clean_column(pl.concat([left[x], right[y]]), role)
+            fields += clean_column(pl.concat([left[x], right[y]]), role, scheduler)
     return fields
 
 

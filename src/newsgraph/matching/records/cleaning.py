@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple, cast
 
 import polars as pl
@@ -10,10 +11,14 @@ import polars as pl
 from newsgraph import names
 from newsgraph.matching.records.affiliations import core, split_affiliations
 from newsgraph.matching.records.roles import NAME_PARTS, SPELLINGS, WORDS, Role
+from newsgraph.parallel import parallel_map
 
 MAX_CHARACTERS = 400
 """How much of a value is compared."""
 
+_PIECE = 10_000
+_WORTH_PROCESSES = 20
+"""One process parses this many pieces in a few times what another takes to start."""
 _UNIX_EPOCH = 25_569
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 
@@ -26,13 +31,13 @@ class Cleaned(NamedTuple):
     values: pl.Series
 
 
-def clean(table: pl.DataFrame, roles: Mapping[str, Role]) -> list[Cleaned]:
+def clean(table: pl.DataFrame, roles: Mapping[str, Role], scheduler: str | None = None) -> list[Cleaned]:
     """The fields of a table. The columns that name its person become one set of name parts."""
     own = person_columns(table, roles)
-    fields = list(clean_person(table, {name: roles[name] for name in own}))
+    fields = list(clean_person(table, {name: roles[name] for name in own}, scheduler))
     for name, role in roles.items():
         if name not in own and role != "ignore":
-            fields += clean_column(table[name], role)
+            fields += clean_column(table[name], role, scheduler)
     return fields
 
 
@@ -67,9 +72,23 @@ def _per_value(values: pl.Series, change: Callable[[pl.Series], pl.Series | pl.D
     return rows.drop("_").select(pl.all().replace("", None))
 
 
-def clean_column(values: pl.Series, role: Role) -> Iterator[Cleaned]:
+def _in_pieces(
+    parse: Callable[[list[str]], pl.DataFrame], values: pl.Series, scheduler: str | None
+) -> pl.DataFrame:
+    """Share out the parsing of names, which is plain Python and takes one value at a time."""
+    values = values.fill_null("")
+    pieces = (values[at : at + _PIECE].to_list() for at in range(0, len(values) + 1, _PIECE))
+    return pl.concat(
+        parallel_map(parse, pieces, scheduler=scheduler, serial_below=_WORTH_PROCESSES, join_in=True)
+    )
+
+
+def clean_column(values: pl.Series, role: Role, scheduler: str | None = None) -> Iterator[Cleaned]:
     role = "text" if role in ("person", *NAME_PARTS) else role
-    parts = _per_value(values, lambda distinct: _CLEANERS.get(role, _text)(_without_blanks(distinct)))
+    cleaner = (
+        partial(_organisation, scheduler=scheduler) if role == "organisation" else _CLEANERS.get(role, _text)
+    )
+    parts = _per_value(values, lambda distinct: cleaner(_without_blanks(distinct)))
     yield Cleaned(values.name, role, parts["value"])
     if "number" in parts:
         yield Cleaned(f"{values.name} (number)", "postcode", parts["number"])
@@ -82,7 +101,9 @@ def _without_blanks(values: pl.Series) -> pl.Series:
     return values.set(blank, None)
 
 
-def clean_person(table: pl.DataFrame, roles: Mapping[str, Role]) -> Iterator[Cleaned]:
+def clean_person(
+    table: pl.DataFrame, roles: Mapping[str, Role], scheduler: str | None = None
+) -> Iterator[Cleaned]:
     parts = pl.DataFrame(
         {
             role: _per_value(table[name], _name_part).to_series()
@@ -96,7 +117,7 @@ def clean_person(table: pl.DataFrame, roles: Mapping[str, Role]) -> Iterator[Cle
             # Two words add nothing to the parts. More may be a middle name, or a title taken for a name.
             known = parts["given"].is_not_null() | parts["surname"].is_not_null()
             fullest = fullest.set(known & (fullest.str.count_matches(" ", literal=True) < 2), None)
-        parsed = _per_value(fullest, _parse_people)
+        parsed = _per_value(fullest, lambda distinct: _in_pieces(_parse_people, distinct, scheduler))
         parts = pl.DataFrame(parsed[p].fill_null(parts[p]) if p in parts else parsed[p] for p in NAME_PARTS)
     for role in NAME_PARTS:
         if role in parts:
@@ -107,8 +128,8 @@ def _name_part(values: pl.Series) -> pl.Series:
     return fold(values).replace(["unknown", "n a"], None)
 
 
-def _parse_people(values: pl.Series) -> pl.DataFrame:
-    people = [names.parse_person(value or "") for value in values]
+def _parse_people(values: list[str]) -> pl.DataFrame:
+    people = [names.parse_person(value) for value in values]
     parts = [(name.given, " ".join(name.middle), name.surname, name.suffix) for name in people]
     frame = pl.DataFrame(parts, schema=dict.fromkeys(NAME_PARTS, pl.String), orient="row")
     return frame.select(pl.all().replace("unknown", None))
@@ -182,20 +203,22 @@ def _address(values: pl.Series) -> pl.DataFrame:
     return pl.DataFrame({"value": street, "number": number})
 
 
-def _organisation(values: pl.Series) -> pl.DataFrame:
+def _organisation(values: pl.Series, scheduler: str | None) -> pl.DataFrame:
     """The name without its legal form, apart from any department or address typed beside it."""
     # In "Smith, Jones and Brown" the comma is part of the name.
     marked = rf"(?i)\b({'|'.join(WORDS['institution'] + WORDS['organisation'])})\b"
     if (values.str.contains(",[^,]{8}") & values.str.contains(marked)).sum() * 5 > len(values):
         parts = split_affiliations(values.fill_null("").to_list())
-    else:
-        parts = [(core(value or ""), "") for value in values]
-    frame = pl.DataFrame(parts, schema={"value": pl.String, "rest": pl.String}, orient="row")
-    return frame.with_columns(_text(frame["rest"]))
+        frame = pl.DataFrame(parts, schema={"value": pl.String, "rest": pl.String}, orient="row")
+        return frame.with_columns(_text(frame["rest"]))
+    return _in_pieces(_cores, values, scheduler)
+
+
+def _cores(values: list[str]) -> pl.DataFrame:
+    return pl.Series("value", map(core, values), pl.String).to_frame()
 
 
 _CLEANERS: dict[Role, Callable[[pl.Series], pl.Series | pl.DataFrame]] = {
-    "organisation": _organisation,
     "address": _address,
     "postcode": _code,
     "identifier": _code,

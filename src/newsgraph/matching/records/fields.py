@@ -75,10 +75,18 @@ class Values:
 
     def __init__(self, text: pl.Series) -> None:
         self.text = text
-        self._sounds = np.zeros(len(text), np.int64)
 
     def __len__(self) -> int:
         return len(self.text)
+
+    def excerpt(self, codes: Ints, kind: Kind) -> Values:
+        """Some of the values, which still compare as they do among all."""
+        part = Values(self.text.gather(codes))
+        if kind == "words":
+            part.words = self.words.excerpt(codes)
+        elif kind == "amount":
+            part.spread = self.spread
+        return part
 
     @cached_property
     def closed_up(self) -> NDArray[np.object_]:
@@ -111,6 +119,11 @@ class Values:
         return self.text.cast(pl.Float64, strict=False).fill_null(0).to_numpy()
 
     @cached_property
+    def spread(self) -> float:
+        """The range of the middle four fifths of the numbers."""
+        return float(np.ptp(np.percentile(self.number, [10, 90])))
+
+    @cached_property
     def familiar(self) -> Bools:
         """Whether each value is a common given name."""
         return self.text.is_in(list(GIVEN_GENDER)).to_numpy()
@@ -130,11 +143,16 @@ class Values:
             pairs += [(x, y) for x, y in combinations(codes, 2) if words[x][0] == words[y][0]]
         return np.sort([x * len(words) + y for x, y in pairs])
 
+    @cached_property
+    def _sounds(self) -> Ints:
+        return np.zeros(len(self.text), np.int64)
+
     def sounds(self, wanted: Ints) -> Ints:
         """A number for the sound of each value, worked out for the ``wanted`` ones at least."""
-        unheard = wanted[self._sounds[wanted] == 0]
-        self._sounds[unheard] = [hash(sound(value)) for value in self.closed_up[unheard]]
-        return self._sounds
+        known = self._sounds
+        unheard = wanted[known[wanted] == 0]
+        known[unheard] = [hash(sound(value)) for value in self.closed_up[unheard]]
+        return known
 
     @cached_property
     def words(self) -> Words:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,8 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA, Postfix, Prefix
 from rapidfuzz.process import cpdist
 
-from newsgraph.matching.records.fields import Bools, Field, Ints, Kind, Records, Values, distinct
+from newsgraph.matching.records.fields import Bools, Ints, Kind, Records, Values, distinct
+from newsgraph.parallel import parallel_map
 
 LEVELS = (
     "unknown", "exact", "typo", "variant", "part", "similar", "overlap", "trace", "other number", "different",
@@ -21,6 +21,10 @@ LEVELS = (
 UNKNOWN, EXACT, TYPO, VARIANT, PART, SIMILAR, OVERLAP, TRACE, OTHER_NUMBER, DIFFERENT = range(len(LEVELS))
 
 Levels = NDArray[np.uint8]
+
+_BATCH = 500_000
+_SHIPPED_BATCH = 50_000
+"""With the values that they use, this many pairs are a few megabytes."""
 
 
 class Comparison(NamedTuple):
@@ -33,12 +37,53 @@ class Comparison(NamedTuple):
     """The code of the value that ``a``'s was compared with: ``b``'s, from a sibling field if swapped."""
 
 
+class _Work(NamedTuple):
+    """Pairs of one field's values, by their codes."""
+
+    kind: Kind
+    values: Values
+    a: Ints
+    b: Ints
+
+    def packed(self) -> _Work:
+        """The same work with only the values that it uses, to send to another machine."""
+        used = np.zeros(len(self.values) + 1, bool)
+        used[self.a] = used[self.b] = True
+        renumbered = np.cumsum(used, dtype=np.int32) - 1
+        renumbered[-1] = -1
+        values = self.values.excerpt(np.flatnonzero(used[:-1]), self.kind)
+        return _Work(self.kind, values, renumbered[self.a], renumbered[self.b])
+
+
 def compare(records: Records, a: Ints, b: Ints) -> Comparison:
+    return _compare(records, [(a, b)], None)[0]
+
+
+def compare_in_batches(records: Records, a: Ints, b: Ints, scheduler: str | None) -> list[Comparison]:
+    """For more pairs than fit in memory while they are compared; on a Dask cluster, if one is given."""
+    size = _BATCH if scheduler is None else _SHIPPED_BATCH
+    batches = [(a[at : at + size], b[at : at + size]) for at in range(0, len(a) + 1, size)]
+    return _compare(records, batches, scheduler)
+
+
+def _compare(records: Records, batches: list[tuple[Ints, Ints]], scheduler: str | None) -> list[Comparison]:
+    fields = records.fields
+    work = (_Work(f.traits.kind, f.values, f.codes[a], f.codes[b]) for a, b in batches for f in fields)
+    found = parallel_map(
+        _levels,
+        work if scheduler is None else map(_Work.packed, work),
+        workers=pl.thread_pool_size(),
+        scheduler=scheduler,
+        threads=True,
+    )
+    return [_with_swaps(records, a, b, np.array(list(islice(found, len(fields))))) for a, b in batches]
+
+
+def _with_swaps(records: Records, a: Ints, b: Ints, levels: Levels) -> Comparison:
+    """Compare crosswise where a value stands in a sibling field, such as a surname under "given"."""
     fields = records.fields
     own = [field.codes[a] for field in fields]
     other = np.array([field.codes[b] for field in fields])
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        levels = np.array(list(pool.map(_levels, fields, own, other)))
     for f, g in combinations(range(len(fields)), 2):
         if fields[f].values is not fields[g].values:
             continue
@@ -49,7 +94,9 @@ def compare(records: Records, a: Ints, b: Ints) -> Comparison:
         other[f, crossed], other[g, crossed] = other[g, crossed], other[f, crossed]
         best = PART if "middle" in (fields[f].role, fields[g].role) else VARIANT
         for h in (f, g):
-            found = _levels(fields[h], own[h][crossed], other[h, crossed])
+            found = _levels(
+                _Work(fields[h].traits.kind, fields[h].values, own[h][crossed], other[h, crossed])
+            )
             levels[h, crossed] = np.where(found == UNKNOWN, UNKNOWN, np.maximum(found, best))
     return Comparison(a, b, levels, other)
 
@@ -58,21 +105,20 @@ def agrees(levels: Levels) -> Bools:
     return (levels >= EXACT) & (levels <= VARIANT)
 
 
-def _levels(field: Field, a: Ints, b: Ints) -> Levels:
+def _levels(work: _Work) -> Levels:
+    kind, values, a, b = work
     known = (a >= 0) & (b >= 0)
     levels = known.astype(np.uint8)
     unequal = np.flatnonzero(known & (a != b))
-    if field.traits.kind == "category":
+    if kind == "category":
         levels[unequal] = DIFFERENT
     elif len(unequal):
         a, b = a[unequal], b[unequal]
         # Each two values are compared once, however many rows have them.
         pairs, position = _distinct_with_positions(
-            np.minimum(a, b).astype(np.int64) * len(field.values) + np.maximum(a, b)
+            np.minimum(a, b).astype(np.int64) * len(values) + np.maximum(a, b)
         )
-        levels[unequal] = _COMPARERS[field.traits.kind](field.values, *np.divmod(pairs, len(field.values)))[
-            position
-        ]
+        levels[unequal] = _COMPARERS[kind](values, *np.divmod(pairs, len(values)))[position]
     return levels
 
 
@@ -159,7 +205,7 @@ def _amounts(values: Values, a: Ints, b: Ints) -> Levels:
     number = values.number
     gap = abs(number[a] - number[b])
     # Against the spread as well as the size, or all the latitudes of one city would be alike.
-    scale = np.minimum(np.maximum(abs(number[a]), abs(number[b])), np.ptp(np.percentile(number, [10, 90])))
+    scale = np.minimum(np.maximum(abs(number[a]), abs(number[b])), values.spread)
     return _first_true((gap <= scale / 500, TYPO), (gap <= scale / 30, SIMILAR), (gap <= scale / 5, OVERLAP))
 
 

@@ -28,6 +28,7 @@ def cluster(
     labels: TableSource | None = None,
     model: Path | Model | None = None,
     settings: Path | None = None,
+    scheduler: str | None = None,
     **options: Any,
 ) -> Clustering:
     """Find the rows of a table that are one entity. It needs no labels and no settings.
@@ -38,6 +39,7 @@ def cluster(
             obeyed, and the scorer learns from them.
         model: A saved model to use in place of learning one.
         settings: A TOML file with a ``[linkage]`` table.
+        scheduler: The address of a Dask scheduler, whose workers then parse the names and compare the pairs.
         options: Settings that outrank the file: ``id, roles, high, low, scorer, method, segment`` and so on.
 
     >>> names = ["Acme Tools Ltd", "Zenith Bank", "ACME Tools"]
@@ -48,7 +50,7 @@ def cluster(
     chosen = linkage_settings("cluster", settings, options)
     loaded = load_table(table, chosen.id)
     return Clustering(
-        loaded, chosen, load_labels(labels, loaded, loaded), Model.load(model) if model else None
+        loaded, chosen, load_labels(labels, loaded, loaded), Model.load(model) if model else None, scheduler
     )
 
 
@@ -61,12 +63,19 @@ class Clustering:
         model: What was learned; ``model.save(path)`` keeps it.
     """
 
-    def __init__(self, table: Table, settings: LinkageSettings, labels: Labels, model: Model | None) -> None:
+    def __init__(
+        self,
+        table: Table,
+        settings: LinkageSettings,
+        labels: Labels,
+        model: Model | None,
+        scheduler: str | None,
+    ) -> None:
         self._table, self._settings, self._labels = table, settings, labels
         segment = table.column(settings.segment) if settings.segment else None
         given = (model.roles if model else {}) | settings.roles | ({segment: "ignore"} if segment else {})
         self.roles = infer_roles(table.columns, given)
-        rows = Records(encode(clean(table.columns, self.roles), table.name))
+        rows = Records(encode(clean(table.columns, self.roles, scheduler), table.name))
         segments = ranks(fold(table.columns[segment])) if segment else np.zeros(len(rows), np.int32)
 
         # Rows that are identical once cleaned are scored as one record, unless a label names them.
@@ -76,7 +85,7 @@ class Clustering:
         self._record, self._row = rows.identical(segments, named, tie_break=id_rank)
         copies = np.bincount(self._record)
         labels = Labels(self._record[labels.a], self._record[labels.b], labels.same)
-        self._scoring = scoring = Scoring(rows.take(self._row), settings, labels, model, copies)
+        self._scoring = scoring = Scoring(rows.take(self._row), settings, labels, model, scheduler, copies)
         self.model = Model(
             roles=dict(self.roles), columns={}, weights=scoring.weights, classifier=scoring.classifier
         )

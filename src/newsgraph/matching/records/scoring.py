@@ -15,13 +15,11 @@ from newsgraph.matching.records import blocking, training
 from newsgraph.matching.records.classifiers import Classifier, fit_classifier
 from newsgraph.matching.records.fields import Floats, Ints, Records, distinct
 from newsgraph.matching.records.inputs import Labels
-from newsgraph.matching.records.levels import LEVELS, Comparison, compare
+from newsgraph.matching.records.levels import LEVELS, Comparison, compare, compare_in_batches
 from newsgraph.matching.records.model import Rarity, Weights
 from newsgraph.matching.records.sampling import draw_sample
 from newsgraph.matching.records.settings import LinkageSettings, Path
 from newsgraph.tables import replacing
-
-_BATCH = 500_000
 
 
 class Model(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
@@ -55,6 +53,7 @@ class Scoring:
         settings: LinkageSettings,
         labels: Labels,
         model: Model | None,
+        scheduler: str | None,
         copies: Ints | None = None,
     ) -> None:
         """``copies`` says how many identical rows each record stands for."""
@@ -71,9 +70,7 @@ class Scoring:
             self.weights = training.fit_weights(records, draw_sample(records, a, b, labels, copies))
         self.prior = self.weights.prior(records)
 
-        batches = [
-            compare(records, a[at : at + _BATCH], b[at : at + _BATCH]) for at in range(0, len(a) + 1, _BATCH)
-        ]
+        batches = compare_in_batches(records, a, b, scheduler)
         rough = self.prior + np.concatenate(
             [self.weights.evidence(self.prior, batch.levels).sum(axis=0) for batch in batches]
         )

@@ -30,6 +30,7 @@ def match(
     labels: TableSource | None = None,
     model: Path | Model | None = None,
     settings: Path | None = None,
+    scheduler: str | None = None,
     **options: Any,
 ) -> Matching:
     """Find each left row's counterpart among the right rows. The tables' headers need not agree.
@@ -41,7 +42,12 @@ def match(
     ours = load_table(left, chosen.id, "the left table")
     theirs = load_table(right, chosen.right_id or chosen.id, "the right table")
     return Matching(
-        ours, theirs, chosen, load_labels(labels, ours, theirs), Model.load(model) if model else None
+        ours,
+        theirs,
+        chosen,
+        load_labels(labels, ours, theirs),
+        Model.load(model) if model else None,
+        scheduler,
     )
 
 
@@ -56,19 +62,26 @@ class Matching:
     """
 
     def __init__(
-        self, left: Table, right: Table, settings: LinkageSettings, labels: Labels, model: Model | None
+        self,
+        left: Table,
+        right: Table,
+        settings: LinkageSettings,
+        labels: Labels,
+        model: Model | None,
+        scheduler: str | None,
     ) -> None:
         self._left, self._right, self._settings = left, right, settings
         roles, columns = (model.roles, model.columns) if model else ({}, {})
         self.alignment = align(left, right, roles | settings.roles, columns | settings.columns)
         fields = encode(
-            clean_both(left.columns, right.columns, self.alignment), f"{left.name} and {right.name}"
+            clean_both(left.columns, right.columns, self.alignment, scheduler),
+            f"{left.name} and {right.name}",
         )
         count = len(left.ids)
         rows = Records(fields, np.arange(count + len(right.ids)) < count)
         self._record, self._row = rows.identical(np.r_[ranks(left.ids), count + ranks(right.ids)])
         labels = Labels(self._record[labels.a], self._record[labels.b + count], labels.same)
-        self._scoring = scoring = Scoring(rows.take(self._row), settings, labels, model)
+        self._scoring = scoring = Scoring(rows.take(self._row), settings, labels, model, scheduler)
         self.model = Model(
             roles={**self.alignment.right, **self.alignment.left},
             columns=self.alignment.columns,

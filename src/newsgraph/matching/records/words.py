@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -71,6 +72,14 @@ class Words:
         self.rarest = np.full((len(values), _KEY_WORDS), -1)
         """Each value's rarest words among those that another value has too; -1 where it runs out."""
         self.rarest[value[rank < _KEY_WORDS], rank[rank < _KEY_WORDS]] = word[rank < _KEY_WORDS]
+
+    def excerpt(self, rows: Ints) -> Words:
+        """Some of the values, with the rarity that their words have among all. It serves no blocking."""
+        part = copy(self)
+        part._weights, part._covers = self._weights[rows], self._covers[rows]
+        part._total, part._numbers, part.common = self._total[rows], self._numbers[rows], self.common[rows]
+        del part.rarest
+        return part
 
     def coverage(self, a: Ints, b: Ints) -> Coverage:
         found = csr_array(self._weights[a].multiply(self._covers[b]))
