@@ -109,6 +109,7 @@ def _on_cores(function: Callable[[T], R], items: Iterator[T], workers: int, join
 
 def _on_cluster(function: Callable[[T], R], items: Iterator[T], scheduler: str) -> Iterator[R]:
     try:
+        import dask.config
         from distributed import Client, KilledWorker
         from distributed.client import ClosedClientError
     except ImportError:
@@ -120,7 +121,9 @@ def _on_cluster(function: Callable[[T], R], items: Iterator[T], scheduler: str) 
 
     def submit(item: T) -> Any:
         # Held in a closure, or Dask would search the item for tasks and keys of its own.
-        return client.submit(lambda: function(item), pure=False)
+        # Its advice on large items is for the authors of a program, not for the users.
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}):
+            return client.submit(lambda: function(item), pure=False)
 
     def threads() -> int:
         return max(sum(client.nthreads().values()), 1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from copy import copy
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -57,9 +58,7 @@ class Words:
         self._is_rare_number = (count <= 3) & vocabulary["word"].str.contains(r"^\d{3,}$").to_numpy()
         self._numbers = np.bincount(value, self._is_number[word], len(values))
         ends = np.r_[np.arange(size), variant, usual], np.r_[np.arange(size), usual, variant]
-        alike = csr_array((np.ones(len(ends[0]), bool), ends), shape=(size, size))
-        self._covers = self._weights.astype(bool) @ alike
-        self._covers.sort_indices()
+        self._alike = csr_array((np.ones(len(ends[0]), bool), ends), shape=(size, size))
 
         self.common = np.bincount(value, count[word] <= 3, len(values)) == 0
         """Whether each word of a value is in several other values too."""
@@ -76,10 +75,20 @@ class Words:
     def excerpt(self, rows: Ints) -> Words:
         """Some of the values, with the rarity that their words have among all. It serves no blocking."""
         part = copy(self)
-        part._weights, part._covers = self._weights[rows], self._covers[rows]
+        weights = self._weights[rows]
+        used = np.flatnonzero(np.bincount(weights.indices))
+        part._weights, part._alike = weights[:, used], self._alike[used][:, used]
+        part._is_number, part._is_rare_number = self._is_number[used], self._is_rare_number[used]
         part._total, part._numbers, part.common = self._total[rows], self._numbers[rows], self.common[rows]
         del part.rarest
+        vars(part).pop("_covers", None)
         return part
+
+    @cached_property
+    def _covers(self) -> csr_array[np.bool_]:
+        covers = self._weights.astype(bool) @ self._alike
+        covers.sort_indices()
+        return covers
 
     def coverage(self, a: Ints, b: Ints) -> Coverage:
         found = csr_array(self._weights[a].multiply(self._covers[b]))
