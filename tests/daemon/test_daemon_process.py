@@ -20,7 +20,8 @@ from support.site import PEOPLE, rss, story
 import newsgraph
 from newsgraph.ingest.daemon import collecting, workers
 from newsgraph.ingest.daemon.loop import _beat
-from newsgraph.store import feeds
+from newsgraph.ingest.feeds.entries import Entry
+from newsgraph.store import feeds, items
 
 QUICK = ("--host-delay", "0", "--workers", "1")
 
@@ -146,6 +147,13 @@ def test_a_poison_article_is_set_aside_and_can_be_tried_again(news, site, monkey
     assert len(poll_round(news)) == 1
     assert news.feeds()["set_aside"][0] == news.retry_set_aside() == 1
     assert len(poll_round(news)) == 2
+
+
+def test_an_unreadable_queued_entry_is_set_aside(news, site):
+    news.add_feeds(site.serve("/feed", rss(site.publish(1))), check=False)
+    (feed,) = feeds.all_feeds(news._store)
+    items.put_item(news._store, items.Item(7, feed.key, Entry("A", "", updated={}).pack(), seen=0, due=0))
+    assert len(poll_round(news)) == news.feeds()["set_aside"][0] == 1
 
 
 def test_a_backup_overwrites_nothing_unasked(news, tmp_path):

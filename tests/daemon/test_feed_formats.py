@@ -9,6 +9,7 @@ import pytest
 from support.site import rss
 
 from newsgraph import NewsgraphError
+from newsgraph.ingest.feeds.entries import Entry
 from newsgraph.ingest.feeds.parsing import NotAFeedError, parse_feed
 
 NOON = 1736164800  # 2025-01-06 12:00 UTC
@@ -67,6 +68,20 @@ def test_entities_are_never_expanded(encoding):
 )
 def test_half_an_emoji_does_not_cost_the_feed(body):
     assert parse(body.encode()).entries[0].title.encode().startswith(b"Cut")
+
+
+@pytest.mark.parametrize(
+    "name", ["date", "modified", "issued", "url", "tagline", "ttl", "content", "origLink"]
+)
+def test_an_odd_element_costs_nothing(name):
+    odd = f'<{name} kind="odd">2025</{name}><item><{name} kind="odd">2025</{name}>'
+    (entry,) = parse(RSS.replace("<item>", odd.replace("origLink", "feedburner:origLink")).encode()).entries
+    assert Entry.unpack(entry.pack()).link == "https://a.example/1"
+
+
+def test_a_feed_that_breaks_the_parser_is_a_plain_error():
+    with pytest.raises(NewsgraphError, match="cannot be read"):
+        parse(RSS.replace("<item>", "<item><authors/><author>Ann</author>").encode())
 
 
 def test_a_body_that_names_a_file_is_not_opened(tmp_path):

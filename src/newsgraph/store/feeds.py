@@ -89,11 +89,11 @@ def revive_feed(store: Store, key: int, url: str, now: float) -> None:
         )
 
 
-def update_feed(store: Store, feed: Feed) -> bool:
-    """Save what a poll learnt. False if the feed was removed meanwhile."""
+def update_feed(store: Store, feed: Feed) -> None:
+    """Save what a poll learnt, unless the feed was removed meanwhile."""
     columns = ", ".join(f"{name} = ?" for name in Feed._fields[2:])
     with store.write() as db:
-        return db.execute(f"UPDATE feeds SET {columns} WHERE key = ?", (*feed[2:], feed.key)).rowcount > 0
+        db.execute(f"UPDATE feeds SET {columns} WHERE key = ?", (*feed[2:], feed.key))
 
 
 def remove_feed(store: Store, key: int) -> None:

@@ -64,8 +64,9 @@ def _load(store: Store, key: int) -> tuple[Item, Feed] | None:
 
 async def _collect(services: Services, item: Item, feed: Feed) -> None:
     assert item.entry is not None
-    entry = Entry.unpack(item.entry)
+    entry = Entry(title="", text="")  # for the log, should the queued one be unreadable
     try:
+        entry = Entry.unpack(item.entry)
         page, retry_at = await _fetch(services, item, entry, feed)
         if isinstance(page, str) and item.attempts and item.article is not None:
             await services.db.call(_settle, item, item.article, retry_at)  # the feed's text is stored already

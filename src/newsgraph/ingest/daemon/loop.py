@@ -177,6 +177,8 @@ class _Daemon:
             await self._rest()
 
     async def _begin(self) -> None:
+        if not await self.services.db.call(feeds.all_feeds):
+            log(logging.WARNING, "no_feeds", advice="`newsgraph feeds add URL` subscribes to one")
         for server, until in (await self.services.db.call(feeds.pauses)).items():
             self.services.client.hosts[server].paused_until = until
         await self._keep_house()

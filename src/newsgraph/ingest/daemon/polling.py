@@ -9,7 +9,7 @@ from functools import partial
 
 import msgspec
 
-from newsgraph.errors import NewsgraphError
+from newsgraph.errors import NewsgraphError, StoreError
 from newsgraph.ingest.daemon import identity
 from newsgraph.ingest.daemon.logs import log
 from newsgraph.ingest.daemon.services import Services
@@ -35,6 +35,9 @@ async def poll(services: Services, key: int) -> int:
         return 0
     try:
         fresh, parsed = await _fetch(services, feed)
+        queued = await services.db.call(record_poll, fresh, parsed, time.time(), services.settings)
+    except StoreError:
+        raise
     except Exception as error:
         failed = after_failure(feed, explained(error), time.time(), services.settings, random.random())
         await services.db.call(feeds.update_feed, failed)
@@ -47,7 +50,6 @@ async def poll(services: Services, key: int) -> int:
             failures=failed.failures,
         )
         return 0
-    queued = await services.db.call(record_poll, fresh, parsed, time.time(), services.settings)
     services.counts["polls_ok"] += 1
     log(logging.INFO if queued else logging.DEBUG, "polled", feed=fresh.address, queued=queued)
     return queued

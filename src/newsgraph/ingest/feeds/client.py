@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import base64
 import errno
 import socket
 import time
@@ -16,6 +15,7 @@ from typing import Any, NamedTuple, Self
 
 import aiohttp
 from protego import Protego
+from w3lib.http import basic_auth_header
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.ingest.feeds import addresses, schedule
@@ -129,7 +129,7 @@ class Client:
             if jar:
                 sent["Cookie"] = "; ".join(f"{name}={value}" for name, value in jar.items())
             if login := addresses.login(trust.typed, url):
-                sent["Authorization"] = f"Basic {base64.b64encode(':'.join(login).encode()).decode()}"
+                sent["Authorization"] = basic_auth_header(*login, encoding="utf-8").decode()
             private_home = trust.home if trust.home and not addresses.is_public(trust.home) else None
             request = partial(self._request, url, _ANYWHERE if typed else private_home, sent)
             try:
@@ -233,9 +233,13 @@ class Client:
                 host.robots_expire = time.monotonic() + 60
                 return
             body = b""
-        host.robots = Protego.parse(body[:ROBOTS_BYTES].decode("utf-8-sig", "replace"))
+        host.robots = read_robots(body)
         host.crawl_delay = min(host.robots.crawl_delay("newsgraph") or 0, MAX_CRAWL_DELAY)
         host.robots_expire = time.monotonic() + schedule.DAY
+
+
+def read_robots(body: bytes) -> Protego:
+    return Protego.parse(body[:ROBOTS_BYTES].decode("utf-8-sig", "replace"))
 
 
 def _check_status(reply: _Reply, host: Host) -> None:

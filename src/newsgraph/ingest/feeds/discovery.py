@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.ingest.feeds import addresses
-from newsgraph.ingest.feeds.client import Client, FetchError, Response
+from newsgraph.ingest.feeds.client import Client, FetchError, Response, read_robots
 from newsgraph.ingest.feeds.parsing import NotAFeedError, Parsed, advertised_feeds
 
 _USUAL_PLACES = ("/feed", "/rss", "/rss.xml", "/feed.xml", "/atom.xml", "/index.xml")
@@ -36,7 +35,9 @@ async def _candidates(client: Client, page: Response) -> AsyncIterator[str]:
         yield addresses.resolve(path, page.url) or page.url
     with suppress(FetchError):
         robots = await client.get(addresses.resolve("/robots.txt", page.url) or "", page.trust, robots=False)
-        pattern = r"(?im)^sitemap: *(\S{1,300}/[^/\s]{0,50}news[^/\s]*)"
-        for found in re.findall(pattern, robots.body[:65536].decode(errors="replace"))[:2]:
+        for_news = [
+            url for url in read_robots(robots.body).sitemaps if "news" in url.rpartition("/")[2].lower()
+        ]
+        for found in for_news[:2]:
             if sitemap := addresses.resolve(found, page.url):
                 yield sitemap

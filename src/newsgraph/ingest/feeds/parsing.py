@@ -65,7 +65,8 @@ def parse_feed(body: bytes, url: str, content_type: str | None, now: float, max_
     if body.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
         parsed = _json_feed(body, url, now)
     else:
-        # Declarations are removed after decoding, so that no character set can hide one.
+        # Declarations are removed after decoding, so that no character set can hide one. feedparser
+        # is told the charset because, left to itself, it reads UTF-16 served as text/xml as ASCII.
         charset = read_bom(body)[0] or http_content_type_encoding(content_type) or ""
         headers = {"content-type": f"application/xml; charset={charset}"}
         xml = _DECLARATION.sub(b" ", feedparser.encodings.convert_to_utf8(headers, body.lstrip(), {}))
@@ -104,36 +105,44 @@ def _syndication(xml: bytes, url: str, now: float) -> Parsed:
     if xml.count(b"<") > MAX_TAGS:
         raise NewsgraphError(f"the feed has more than {MAX_TAGS:,} tags")
     xml = _CHARACTER.sub(_encodable, xml)
-    # A BytesIO, because feedparser takes plain bytes for the name of a file to open.
-    result = feedparser.parse(io.BytesIO(xml), sanitize_html=False, resolve_relative_uris=False)
+    try:
+        # A BytesIO, because feedparser takes plain bytes for the name of a file to open.
+        result = feedparser.parse(io.BytesIO(xml), sanitize_html=False, resolve_relative_uris=False)
+    except LookupError as error:  # as on a few elements that stand out of place
+        raise NewsgraphError(f"the feed's structure cannot be read: {error!r}") from None
     if not result.get("version") and not any(item.get("link") for item in result.entries):
         raise NotAFeedError("not a feed")
     entries = []
     for item in result.entries:
-        link = item.get("feedburner_origlink") or item.get("link")
-        if item.get("guidislink") and link == item.get("id") and not str(link).startswith(("http", "/")):
-            link = None  # a GUID is a link by default, but this one is plainly not
-        written = [part.get("value", "") for part in item.get("content", ())] + [item.get("summary", "")]
-        link = _link(link, url)
-        title, source = _headline(item.get("title")), None
-        if link and addresses.is_aggregator(link) and (credit := item.get("source")):
+        link, guid = _field(item, "feedburner_origlink", "link"), _field(item, "id")
+        if item.get("guidislink") and link == guid and not link.startswith(("http", "/")):
+            link = ""  # a GUID is a link by default, but this one is plainly not
+        written = [_field(part, "value") for part in item.get("content", ())] + [_field(item, "summary")]
+        page, title, source = _link(link, url), _headline(_field(item, "title")), None
+        if page and addresses.is_aggregator(page) and (credit := item.get("source")):
             title = title.removesuffix(f" - {credit.get('title')}")
-            source = addresses.outlet(addresses.resolve(credit.get("href"), url) or link)
-        updated = dict.get(item, "updated")  # feedparser's own lookup warns and falls back
+            source = addresses.outlet(addresses.resolve(credit.get("href"), url) or page)
+        updated = _field(item, "updated")
         entries.append(
             Entry(
                 title=title,
                 text=_text(max(written, key=len)),
-                link=link,
-                guid=item.get("id") or None,
-                published=_date(item.get("published"), now) or _date(updated, now),
-                updated=updated,
+                link=page,
+                guid=guid or None,
+                published=_date(_field(item, "published"), now) or _date(updated, now),
+                updated=updated or None,
                 source=source,
             )
         )
-    minutes = str(result.feed.get("ttl", ""))
+    minutes = _field(result.feed, "ttl")
     hint = 60.0 * int(minutes) if re.fullmatch("[0-9]{1,6}", minutes) else 0
-    return Parsed(_headline(result.feed.get("title")) or None, entries, hint)
+    return Parsed(_headline(_field(result.feed, "title")) or None, entries, hint)
+
+
+def _field(item: dict[str, Any], *names: str) -> str:
+    """The first of these that holds text. Where an element has odd attributes, feedparser gives those."""
+    values = (item[name] for name in names if name in item)
+    return next((str(value) for value in values if isinstance(value, str | int) and value != ""), "")
 
 
 def _encodable(reference: re.Match[bytes]) -> bytes:
@@ -151,9 +160,7 @@ def _json_feed(body: bytes, url: str, now: float) -> Parsed:
         raise NotAFeedError("JSON, but not a JSON Feed")
 
     def field(item: dict[str, Any], *names: str) -> str:
-        return ftfy.fixes.fix_surrogates(
-            next((str(item[n]) for n in names if isinstance(item.get(n), str | int) and item[n] != ""), "")
-        )
+        return ftfy.fixes.fix_surrogates(_field(item, *names))
 
     entries = [
         Entry(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.ingest.feeds.addresses import redact, typed_address
-from newsgraph.store import Store, feeds
+from newsgraph.store import Store, feeds, upkeep
 from newsgraph.store.feeds import Subscription
 
 _PROBE_SECONDS = 15
@@ -45,6 +45,8 @@ def subscribe(store: Store, listed: Iterable[tuple[str, str | None]], *, check: 
             probed = thread.submit(asyncio.run, _probe_all(wanted)).result()
     results = []
     with store.write():
+        if any(redact(each.url) != each.url for each in wanted):
+            upkeep.hide_from_others(store)
         known = {name: feed for feed in feeds.all_feeds(store) for name in (feed.url, feed.address)}
         by_public_name = {redact(feed.url): feed for feed in known.values()}
         added = set()
