@@ -1,3 +1,4 @@
+import os
 import sqlite3
 from contextlib import closing
 
@@ -57,6 +58,22 @@ def test_a_reader_sees_the_last_commit_while_a_writer_works(tmp_path):
     assert reader.value("SELECT value FROM meta WHERE name = 'half'") == "done"
     with pytest.raises(StoreError, match="read-only"):
         reader.write()
+
+
+def test_another_users_store_is_read_without_a_trace_until_it_changes(tmp_path, monkeypatch):
+    Store(path := tmp_path / "theirs.db").close()
+    monkeypatch.setattr(os, "access", lambda *_: False)  # permissions do not bind root
+    reader = Store(path, readonly=True)
+    assert reader.id and list(tmp_path.iterdir()) == [path]
+
+    writer = Store(path)
+    with writer.write() as db:
+        db.execute("INSERT INTO meta VALUES ('large', zeroblob(100000))")
+    with closing(Store(path, readonly=True)) as second:
+        assert second.value("SELECT count(*) FROM meta WHERE name = 'large'") == 1
+    writer.close()
+    with pytest.raises(StoreError, match="Open it again"):
+        reader.value("SELECT count(*) FROM meta")
 
 
 def test_a_migration_runs_once_and_a_failed_one_changes_nothing(tmp_path, monkeypatch):

@@ -32,12 +32,11 @@ class Store:
             raise StoreError(
                 f"There is no store at {self.path}. `newsgraph import` or `newsgraph feeds add` makes one."
             )
+        self._unlocked_at = self._stamp() if readonly and _is_idle_and_foreign(self.path.resolve()) else None
+        mode = "ro&immutable=1" if self._unlocked_at else "ro" if readonly else "rwc"
         with self._explained():
             self.db = sqlite3.connect(
-                f"{self.path.as_uri()}?mode={'ro' if readonly else 'rwc'}",
-                uri=True,
-                timeout=BUSY_SECONDS,
-                isolation_level=None,
+                f"{self.path.as_uri()}?mode={mode}", uri=True, timeout=BUSY_SECONDS, isolation_level=None
             )
             try:
                 migrations.prepare(self)
@@ -97,3 +96,19 @@ class Store:
             raise  # our own fault, not the user's
         except sqlite3.DatabaseError as error:
             raise StoreError(f"Cannot use the store {self.path}: {error}.") from error
+        if self._unlocked_at and self._unlocked_at != self._stamp():
+            raise StoreError(f"{self.path} was changed by another user while being read. Open it again.")
+
+    def _stamp(self) -> tuple[int, int]:
+        status = self.path.stat()
+        return status.st_mtime_ns, status.st_size
+
+
+def _is_idle_and_foreign(path: Path) -> bool:
+    """Whether a store must be read without locks, and watched for changes instead.
+
+    Readers share their locks through two files beside the store. Someone who may not write there cannot make
+    them, and if made by someone who may not write the store, they would shut out its owner.
+    """
+    ours = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+    return not ours and not Path(f"{path}-wal").exists()
