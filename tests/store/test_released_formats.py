@@ -1,23 +1,41 @@
-"""A store of each released format, made from the demo's first 200 articles. The files never change."""
+"""Stores written by the release of each format. The files never change.
+
+``N.db`` holds the demo's first 200 articles, with verdicts and links. ``N-daemon.db`` holds a daemon's work
+on six stories of ``support.site``, two of whose pages failed.
+"""
 
 import lzma
+import time
 from pathlib import Path
 
 import pytest
+from support.site import rss, story, summary
 
 import newsgraph
 from newsgraph.demo import sample_articles
-from newsgraph.store import migrations
+from newsgraph.ingest.daemon import identity
+from newsgraph.ingest.daemon.polling import record_poll
+from newsgraph.ingest.daemon.settings import DaemonSettings
+from newsgraph.ingest.feeds.entries import Entry
+from newsgraph.ingest.feeds.parsing import parse_feed
+from newsgraph.store import feeds, items, migrations
 
 FORMATS = Path(__file__).with_name("formats")
 
 
 @pytest.fixture(params=range(1, len(migrations.MIGRATIONS) + 1))
-def old(request, tmp_path):
-    (path := tmp_path / "old.db").write_bytes(
-        lzma.decompress((FORMATS / f"{request.param}.db.xz").read_bytes())
-    )
-    with newsgraph.open(path) as news:
+def opened(request, tmp_path):
+    def unpack(suffix=""):
+        path = tmp_path / "old.db"
+        path.write_bytes(lzma.decompress((FORMATS / f"{request.param}{suffix}.db.xz").read_bytes()))
+        return newsgraph.open(path)
+
+    return unpack
+
+
+@pytest.fixture
+def old(opened):
+    with opened() as news:
         yield news
 
 
@@ -43,6 +61,47 @@ def test_it_opens_whole(old):
     assert old.feeds()["url"].to_list() == ["https://gazette.example/rss"]
     assert old.verdicts()["retired"].is_null().to_list() == [True] * 5 + [False]
     ruled_on(old)
+
+
+def test_its_tables_are_those_of_a_new_store(old, news):
+    """This fails if a released folder of migrations is edited."""
+    sql = "SELECT name, sql FROM sqlite_master WHERE type = 'table' ORDER BY name"
+    assert old._store.db.execute(sql).fetchall() == news._store.db.execute(sql).fetchall()
+
+
+def test_it_answers_questions_before_any_new_build(old):
+    merged = old.matches().filter(merged=True).row(0, named=True)
+    assert old.explain(merged["name_a"], merged["name_b"]).steps
+    assert old.people("marlbek")["name"][0] == "K. Marlbeck"
+    assert len(old.edges(window="sentence", min_count=2)) and len(old.evidence("Kate Marlbeck"))
+    assert old.status()["unbuilt_articles"] == 0
+
+
+def test_its_verdicts_can_be_undone(old):
+    old.undo(4)
+    assert "Oliver Grantleigh" in old.entities()["name"]
+
+
+def test_a_daemon_carries_on_and_fetches_nothing_twice(opened):
+    """The hashes of ``identity`` and the packing of ``Entry`` are part of the format."""
+    with opened("-daemon") as old:
+        assert old.feeds()["health", "articles", "queued"].rows() == [("ok", 6, 2), ("gone", 0, 0)]
+        assert "the daemon was not running" in old.coverage_gaps()["cause"]
+        store, now = old._store, time.time()
+        feed = feeds.all_feeds(store)[0]
+        date = {"pubDate": "Mon, 06 Jan 2025 10:00:00 GMT"}
+        listed = [
+            {"title": story(n)[0], "link": f"/news/{n}", "guid": f"id-{n}", "description": summary(n)} | date
+            for n in range(7)
+        ]
+        parsed = parse_feed(rss(*listed).encode(), feed.url, None, now, 10**6)
+        assert record_poll(store, feed, parsed, now, DaemonSettings()) == 1
+
+        waiting = parsed.entries[4]
+        assert Entry.unpack(items.get_item(store, identity.item_key(waiting, feed.key)).entry) == waiting
+        page = identity.Version(*story(0), "page", now)
+        marks = identity.marks(parsed.entries[0], feed.key, page, (), "127.0.0.1")
+        assert len(marks) == 4 and all(items.marked_article(store, mark) for mark in marks)
 
 
 def test_it_takes_more_articles_and_keeps_its_ids_and_verdicts(old):
