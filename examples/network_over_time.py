@@ -9,6 +9,8 @@ from matplotlib.figure import Figure
 
 import newsgraph
 
+if len(sys.argv) != 4:
+    sys.exit(__doc__)
 store, name, picture = sys.argv[1:]
 
 with newsgraph.open(store, readonly=True) as news:

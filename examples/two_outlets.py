@@ -9,6 +9,8 @@ import sys
 
 import newsgraph
 
+if len(sys.argv) != 4:
+    sys.exit(__doc__)
 store, *outlets = sys.argv[1:]
 
 with newsgraph.open(store, readonly=True) as news:

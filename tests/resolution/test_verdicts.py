@@ -154,7 +154,7 @@ def test_a_review_sheet_is_filled_in_and_applied(tmp_path, cli, doubtful):
 def test_a_review_in_the_terminal_keeps_the_answers_given(cli, doubtful):
     first = doubtful.review().row(0, named=True)
     answer = "n" if first["merged"] else "y"
-    assert "Recorded 1 verdicts" in cli("review", input=f"what\n{answer}\n").stdout
+    assert "Recorded 1 verdict." in cli("review", input=f"what\n{answer}\n").stdout
     assert same(doubtful, first["name_a"], first["name_b"]) != first["merged"]
 
 

@@ -46,7 +46,7 @@ class Feeds(Base):
         from newsgraph.ingest.feeds.subscriptions import subscribe
 
         if path is None and not starter:
-            raise NewsgraphError("Give a file of feeds, or ask for the starter list.")
+            raise NewsgraphError("Give a file of feeds, or pass --starter for the bundled list.")
         listed = read_list(Path(path).expanduser()) if path is not None else []
         return subscribe(self._store, listed + (read_list(STARTER) if starter else []), check=False)
 
@@ -56,7 +56,7 @@ class Feeds(Base):
         from newsgraph.tables import write_table
 
         if Path(path).suffix.lower() in (".opml", ".xml"):
-            write_opml(self.feeds().select("url", "title").iter_rows(), Path(path))
+            write_opml(self.feeds().select("url", "title").iter_rows(), Path(path).expanduser())
         else:
             write_table(self.feeds(), path)
 
@@ -136,7 +136,7 @@ class Feeds(Base):
         if str(target).removesuffix("-wal").removesuffix("-shm") == str(self.path.resolve()):
             raise NewsgraphError("A backup cannot take the place of the store itself.")
         if target.exists() and not overwrite:
-            raise NewsgraphError(f"{path} exists. Choose another name, or ask to overwrite it.")
+            raise NewsgraphError(f"{path} exists. Choose another name, or pass --overwrite.")
         if Path(f"{target}-wal").exists() and Path(f"{target}-wal").stat().st_size:
             raise NewsgraphError(f"{path} is in use as a store. Choose another name.")
         with replacing(target) as scratch:

@@ -24,7 +24,7 @@ def demo(
         Path, typer.Option("--in", metavar="FOLDER", help="Where to make the demo's own folder.")
     ] = Path(),
 ) -> None:
-    """Run the whole chain, offline, on a bundled sample of invented news.
+    """Run the whole chain, offline, on invented news.
 
     Its store and report go into a new folder, newsgraph-demo. Nothing of yours is read or changed.
     """
@@ -48,6 +48,7 @@ def demo(
 
 def _new_folder(within: Path) -> Path:
     """Never an earlier run's, which its user may have added to."""
+    within.mkdir(parents=True, exist_ok=True)
     runs = itertools.count(2)
     folder = within / "newsgraph-demo"
     while True:

@@ -5,14 +5,15 @@ from typing import Annotated, Literal
 
 import typer
 
+from newsgraph.cli.options import check_outputs
+from newsgraph.cli.printing import print_table
+
 app = typer.Typer()
 
 
 @app.command()
 def ner(
-    files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Articles with `text` and `mentions`.")
-    ],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Articles with `text` and `mentions`.")],
     tagger: Annotated[
         list[str] | None,
         typer.Option(
@@ -39,12 +40,10 @@ def ner(
     newsgraph eval ner labelled.jsonl
     newsgraph eval ner labelled.jsonl --tagger builtin --tagger dslim/bert-base-NER
     """
-    from newsgraph.cli.printing import print_table
     from newsgraph.eval.ner import evaluate_ner
-    from newsgraph.tables import check_writable, write_table
+    from newsgraph.tables import write_table
 
-    if output:
-        check_writable(output)
+    check_outputs(files, output)
     scores = evaluate_ner(files, tagger, by=by, half=half)
     taggers = scores["tagger"].unique(maintain_order=True).to_list()
     for (data,), part in scores.group_by("data", maintain_order=True):

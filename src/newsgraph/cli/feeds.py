@@ -24,7 +24,7 @@ app.add_typer(feeds, name="feeds")
 
 _SHOWN_IN_STATUS = 50
 _GAPS_IN_STATUS = 10
-Urls = Annotated[list[str], typer.Argument(metavar="URL...")]
+Urls = Annotated[list[str], typer.Argument(metavar="URL", help="One address or several.")]
 
 
 @feeds.command("add")
@@ -33,7 +33,10 @@ def add(
     check: Annotated[bool, typer.Option(help="Fetch each address now, to find a site's feed.")] = True,
     store: StorePath = None,
 ) -> None:
-    """Subscribe to RSS, Atom or JSON feeds, news sitemaps, or the feeds of sites' home pages."""
+    """Subscribe to feeds.
+
+    Takes RSS, Atom and JSON feeds, news sitemaps, and home pages that have one of these.
+    """
     with newsgraph.open(store) as news:
         results = news.add_feeds(urls, check=check)
     for result in results:
@@ -64,9 +67,13 @@ def import_(
 
 @feeds.command("export")
 def export(output: Output, store: StorePath = None) -> None:
-    """Write the subscriptions as OPML (.opml) or, with their health, as a table. Secrets are left out."""
+    """Write the subscriptions to a file, without their secrets.
+
+    The file is OPML (.opml), or a table that also has each feed's health.
+    """
     with newsgraph.open(store, readonly=True) as news:
         news.export_feeds(output)
+    print(harmless(f"Wrote {output}."))
 
 
 @feeds.command("list")
@@ -95,7 +102,7 @@ def gaps(store: StorePath = None) -> None:
 
 @feeds.command("retry")
 def retry(store: StorePath = None) -> None:
-    """Queue again the articles that were set aside for breaking a worker."""
+    """Queue again the articles that were set aside."""
     with newsgraph.open(store, create=False) as news:
         print(f"Queued again: {news.retry_set_aside():,}.")
 
@@ -105,7 +112,7 @@ def run(
     once: Annotated[
         bool, typer.Option("--once", help="Poll every feed now, process, build and exit.")
     ] = False,
-    workers: Annotated[int | None, typer.Option(metavar="N", help="[default: one for each core]")] = None,
+    workers: Annotated[int | None, typer.Option(metavar="N", help="Processes. [default: one a core]")] = None,
     tagger: Annotated[str | None, typer.Option(metavar="NAME", help="As for `import`.")] = None,
     contact: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Your address or web page, for the User-Agent.")
@@ -136,7 +143,14 @@ def run(
     settings: SettingsPath = None,
     store: StorePath = None,
 ) -> None:
-    """Poll the feeds, collect their articles and keep the graph current. Logs JSON to standard error."""
+    """Be the daemon: poll the feeds and keep the graph current.
+
+    It runs until Ctrl-C or SIGTERM, and logs JSON lines to standard error.
+
+    \b
+    newsgraph run --contact you@example.org
+    newsgraph run --once
+    """
     from newsgraph.ingest.daemon.logs import log_to_stderr
 
     log_to_stderr(verbose)
@@ -170,14 +184,14 @@ def backup(
     """Copy the store safely, even while the daemon runs."""
     with newsgraph.open(store, readonly=True) as news:
         news.backup(file, overwrite=overwrite)
-    print(harmless(f"Wrote {file}"))
+    print(harmless(f"Wrote {file}."))
 
 
 def print_health(news: newsgraph.Newsgraph) -> None:
     """The part of ``status`` that is about feeds; nothing if there are none."""
     if news.feeds().is_empty():
         return
-    print(f"\nDaemon last seen: {_minute(news.daemon_heartbeat()) or 'never'}\n")
+    print(f"\nDaemon last seen (UTC): {_minute(news.daemon_heartbeat()) or 'never'}\n")
     _print_feeds(news, _SHOWN_IN_STATUS)
     print()
     if not _print_gaps(news, _GAPS_IN_STATUS):

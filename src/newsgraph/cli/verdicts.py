@@ -13,21 +13,25 @@ from newsgraph.store.verdicts import Verdict
 app = typer.Typer()
 
 Name = Annotated[str, typer.Argument(help="An alias or an id.")]
-Author = Annotated[str | None, typer.Option(help="Who decided. [default: your login name]")]
-Note = Annotated[str | None, typer.Option(help="Why.")]
+Author = Annotated[str | None, typer.Option(metavar="NAME", help="Who decided. [default: your login name]")]
+Note = Annotated[str | None, typer.Option(metavar="TEXT", help="Why.")]
 Rebuild = Annotated[bool, typer.Option(help="Build again at once; otherwise the next build obeys.")]
 
 
 @app.command()
 def explain(a: Name, b: Name, store: StorePath = None) -> None:
-    """Say why two names were merged, kept apart or joined by an edge."""
+    """Say why two names were merged, kept apart or tied.
+
+    \b
+    newsgraph explain "Muammar Qaddafi" "Moammar Gadhafi"
+    """
     with newsgraph.open(store, readonly=True) as news:
         found = news.explain(a, b)
     print(*map(harmless, found.summary), sep="\n")
     for step in found.steps:
         print("\n" + harmless(f"{step.name_a} and {step.name_b}: {step.probability:.3f}, {step.reason}"))
-        if len(step.evidence):
-            print_frame(step.evidence)
+        if len(weighed := step.evidence.remove(weight=0)):
+            print_frame(weighed)
     print()
     for name, article, sentence in found.examples.iter_rows():
         print(harmless(f"{name} [{article}]: {sentence}"))
@@ -42,12 +46,20 @@ def review(
     apply: Annotated[
         Path | None, typer.Option(metavar="SHEET", help="Take the answers in a filled-in sheet.")
     ] = None,
-    limit: Annotated[int, typer.Option(min=1, help="How many pairs.")] = 100,
+    limit: Annotated[int, typer.Option("--limit", "-n", min=1, metavar="N", help="How many pairs.")] = 100,
     author: Author = None,
     rebuild: Rebuild = True,
     store: StorePath = None,
 ) -> None:
-    """Decide on the doubtful pairs of names, the most consequential first."""
+    """Decide on the doubtful pairs of names.
+
+    The most consequential come first.
+
+    \b
+    newsgraph review
+    newsgraph review -o sheet.xlsx --limit 200
+    newsgraph review --apply sheet.xlsx
+    """
     from newsgraph.tables import write_table
 
     if output and apply:
@@ -62,12 +74,11 @@ def review(
                 f"then run `newsgraph review --apply {output}`."
             )
             return
-        made = news.apply_review(
-            apply or _ask(news.review(limit).rows(named=True)), author=author, rebuild=rebuild
-        )
+        sheet = apply or _ask(news.review(limit).rows(named=True))
+        made = news.apply_review(sheet, author=author, rebuild=rebuild) if sheet else []
     for verdict in made:
         _confirm(verdict)
-    print(f"Recorded {len(made)} verdicts.")
+    print(f"Recorded {len(made)} verdict{'' if len(made) == 1 else 's'}.")
 
 
 @app.command()
@@ -106,7 +117,7 @@ def split(
 @app.command()
 def rename(
     entity: Name,
-    name: str,
+    name: Annotated[str, typer.Argument(help="The name to show.")],
     author: Author = None,
     note: Note = None,
     rebuild: Rebuild = True,
@@ -147,20 +158,20 @@ def _confirm(verdict: Verdict, what: str = "Verdict") -> None:
 
 def _ask(pairs: list[dict[str, object]]) -> list[dict[str, object]]:
     """Ask until the reviewer quits. Ctrl-C and the end of input quit too, and keep the answers so far."""
-    answered: list[dict[str, object]] = [{"name_a": None, "name_b": None, "same": None}]
+    answered: list[dict[str, object]] = []
     try:
         for number, pair in enumerate(pairs, 1):
             state = "merged" if pair["merged"] else "apart"
             print(f"\n{number} of {len(pairs)}: now {state}, probability {pair['probability']:.2f}")
             for side in "ab":
                 print(harmless(f"  {pair[f'name_{side}']}: {pair[f'snippet_{side}'] or ''}"))
-            while (
-                answer := input("The same? [y]es, [n]o, [s]kip, [q]uit: ").strip().lower()[:1]
-            ) not in "ynsq":
-                pass
+            answer = None
+            while answer not in ("y", "n", "s", "", "q"):
+                answer = input("The same? [y]es, [n]o, [s]kip, [q]uit: ").strip().lower()[:1]
             if answer == "q":
                 break
-            answered.append(pair | {"same": answer if answer != "s" else None})
+            if answer in ("y", "n"):
+                answered.append(pair | {"same": answer})
     except (EOFError, KeyboardInterrupt):
         print()
     return answered

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import getpass
 import json
+import os
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -41,7 +42,7 @@ def add(
         row = db.execute(
             f"INSERT INTO verdicts (kind, subject, author, note, made) VALUES (?, ?, ?, ?, {NOW}) "
             "RETURNING number, kind, subject, author, note, made",
-            (kind, json.dumps(subject, ensure_ascii=False), author or getpass.getuser(), note),
+            (kind, json.dumps(subject, ensure_ascii=False), author or _login_name(), note),
         ).fetchone()
         db.executemany(
             f"UPDATE verdicts SET retired = {NOW}, retired_by = ? WHERE number = ?",
@@ -87,6 +88,13 @@ def history(store: Store) -> pl.DataFrame:
     texts = dict.fromkeys(["kind", "subject", "author", "note", "made", "retired"], pl.String)
     schema = {"number": pl.Int64, **texts, "retired_by": pl.Int64}
     return store.frame(f"SELECT {', '.join(schema)} FROM verdicts ORDER BY number", schema)
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user often has only a number
+        return f"user {os.getuid()}"
 
 
 def _verdict(row: tuple[Any, ...]) -> Verdict:
