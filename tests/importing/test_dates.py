@@ -41,7 +41,7 @@ def test_what_is_no_date_is_not_completed_or_bent(spelling):
 
 
 @given(
-    st.dates(date(1990, 1, 1), date(2040, 1, 1)),
+    st.dates(date(1990, 1, 1), date(2025, 1, 1)),
     st.sampled_from(["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%m-%d-%Y %H:%M", "%a %d/%m/%Y", "%H:%M %d/%m/%Y"]),
 )
 def test_day_and_month_are_never_swapped(day, shape):

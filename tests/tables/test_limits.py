@@ -6,7 +6,7 @@ import xlsxwriter
 
 from newsgraph import NewsgraphError
 from newsgraph.tables import read_table
-from newsgraph.tables.streams import MAX_RECORD
+from newsgraph.tables.limits import MAX_RECORD
 
 
 @pytest.mark.parametrize("name", ["bomb.csv.gz", "bomb.jsonl.gz", "bomb.json.gz"])

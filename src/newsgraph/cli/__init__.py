@@ -2,7 +2,9 @@
 
 import io
 import os
+import re
 import sys
+import warnings
 from typing import Annotated
 
 import typer
@@ -22,7 +24,9 @@ from newsgraph.cli import (
     verdicts,
     viewing,
 )
+from newsgraph.cli.guards import guarded
 from newsgraph.cli.options import StorePath
+from newsgraph.cli.printing import harmless
 
 app = typer.Typer(
     rich_markup_mode=None,
@@ -38,6 +42,20 @@ evaluation = typer.Typer(no_args_is_help=True, help="Measure accuracy against la
 for subject in (eval_ner, eval_names, eval_records):
     evaluation.add_typer(subject.app)
 app.add_typer(evaluation, name="eval")
+
+
+def _finish(group: typer.Typer) -> None:
+    """Guard every command, and list it by its whole first sentence, which would be cut to fit one line."""
+    for command in group.registered_commands:
+        if command.callback:
+            command.short_help = re.split(r"(?<=\.)\s", command.callback.__doc__ or "")[0]
+            command.callback = guarded(command.callback)
+    for inner in group.registered_groups:
+        if inner.typer_instance:
+            _finish(inner.typer_instance)
+
+
+_finish(app)
 
 
 def _print_version(wanted: bool) -> None:
@@ -61,7 +79,25 @@ def _newsgraph(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names come in every script; pipes may not
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {harmless(str(message))}\n"
     try:
-        app(prog_name="newsgraph")
+        try:
+            app(prog_name="newsgraph")
+        finally:
+            sys.stdout.flush()  # now, while a closed pipe or a full disk can still be told apart from a fault
+    except BrokenPipeError:
+        _drop_output()
+        sys.exit(1)
     except (newsgraph.NewsgraphError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        _drop_output()
+        sys.exit("\n".join(map(harmless, f"Error: {error}".split("\n"))))
+    except MemoryError:
+        sys.exit("Error: there is not enough memory. docs/limits.md and docs/scale.md say what a job needs.")
+
+
+def _drop_output() -> None:
+    """What could not be written would be tried again at exit, and fail with a dump of Python's."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -11,7 +11,26 @@ from newsgraph.errors import NewsgraphError
 
 DateOrder = Literal["day-first", "month-first"]
 
-_NO_DATE = frozenset({"", "-", "?", "n/a", "na", "nan", "nat", "none", "null", "undated", "unknown"})
+_NO_DATE = frozenset(
+    {
+        "",
+        "-",
+        "?",
+        "n/a",
+        "na",
+        "nan",
+        "nat",
+        "none",
+        "null",
+        "undated",
+        "unknown",
+        "n.d.",
+        "#n/a",
+        "\\n",
+        "0000-00-00",
+        "0000-00-00 00:00:00",
+    }
+)
 _NUMERIC = re.compile(r"(?:[^\W\d]+\.?,? +|\d\d?:\d\d(?::\d\d)?,? +)?(\d\d?) ?([./ -]) ?(\d\d?) ?\2 ?\d\d")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[./-](\d\d?))?")
 _MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
@@ -38,6 +57,8 @@ def parse_date(value: object, order: DateOrder | None = None) -> str | None:
     Raises:
         NewsgraphError: It is no date, or it is like 01/02/2024 and ``order`` is not given.
     """
+    if isinstance(value, dict) and len(value) == 1:  # as MongoDB exports it: {"$date": ...}
+        (value,) = value.values()
     text = "" if value is None else str(value).strip().removesuffix(".0")
     if text.lower() in _NO_DATE:
         return None
@@ -49,12 +70,22 @@ def parse_date(value: object, order: DateOrder | None = None) -> str | None:
     return moment.isoformat()[:19] + "Z"
 
 
-def infer_order(values: Iterable[object]) -> DateOrder | None:
-    """The order that a column's dates show: some of them must fit only that one, and none only the other."""
-    shown = {_order_shown(match) for value in values if (match := _NUMERIC.match(str(value).strip()))} - {
-        None
-    }
-    return shown.pop() if len(shown) == 1 else None
+def infer_order(values: Iterable[object], given: DateOrder | None = None) -> DateOrder | None:
+    """The order that a column's dates show: some of them must fit only that one, and none only the other.
+
+    ``given`` settles it where they show none or both.
+
+    Raises:
+        AmbiguousDate: They show the opposite of ``given``.
+    """
+    matches = (_NUMERIC.match(str(value).strip()) for value in values)
+    shown = {order: match.string for match in matches if match and (order := _order_shown(match))}
+    if len(shown) != 1:
+        return given
+    ((order, proof),) = shown.items()
+    if given not in (None, order):
+        raise AmbiguousDate(f"--date-order says {given}, but the file's date {proof[:40]!r} is {order}")
+    return order
 
 
 def _order_shown(match: re.Match[str]) -> DateOrder | None:
@@ -113,4 +144,6 @@ def _spelled(text: str, order: DateOrder | None) -> datetime:
     )
     if one != other or (not numeric and re.match(r"\d{4}\D(1[3-9]|[23]\d)\D", text)):
         raise ValueError(text)  # the year or month is missing, or the day stands where the month should
+    if not re.search(r"\d{4}", text) and one.year > datetime.now(UTC).year + 1:
+        raise ValueError(text)  # 31/01/68 is not in 2068, nor 24/01/31 in 2031
     return datetime.combine(one.date(), one.timetz())

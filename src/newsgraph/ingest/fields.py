@@ -14,8 +14,8 @@ from newsgraph.model import FIELDS, Span
 from newsgraph.store.articles import Article
 from newsgraph.tables import find_column
 from newsgraph.tables.frames import cell_text
-from newsgraph.tables.rows import TOO_LONG, is_undecoded
-from newsgraph.tables.streams import MAX_RECORD
+from newsgraph.tables.limits import MAX_RECORD, TOO_LONG
+from newsgraph.tables.rows import encodable
 
 USUAL_NAMES = {
     "id": "id article_id doc_id document_id uuid guid",
@@ -40,6 +40,7 @@ class Columns:
             raise NewsgraphError(
                 f"There is no field {unknown[0]!r}. The fields are: {', '.join(USUAL_NAMES)}."
             )
+        self.text_names = [self.chosen["text"]] if "text" in self.chosen else USUAL_NAMES["text"].split()
         self._found = lru_cache(256)(self._find)
 
     def _find(self, names: tuple[str, ...]) -> dict[str, str]:
@@ -101,18 +102,13 @@ def _prose(value: Any, field: str) -> str:
     text = cell_text(value) or ""
     if len(text) > MAX_RECORD:
         raise NewsgraphError(TOO_LONG)
-    return _encodable(text)
+    return encodable(text)
 
 
 def _label(value: Any) -> str | None:
     if isinstance(value, dict):  # such as {"id": "bbc-news", "name": "BBC News"}, or {"$oid": "..."}
         value = value.get("name") or value.get("title") or next(iter(value.values()), None)
-    return _encodable((cell_text(value) or "").strip()) or None
-
-
-def _encodable(text: str) -> str:
-    """Half of an emoji, which a cut made in JavaScript leaves, becomes one stand-in character."""
-    return text.encode(errors="replace").decode() if is_undecoded(text) else text
+    return encodable((cell_text(value) or "").strip()) or None
 
 
 def _mentions(value: Any, fields: tuple[str, str]) -> tuple[list[Span], list[Span]]:

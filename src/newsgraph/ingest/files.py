@@ -19,11 +19,13 @@ from newsgraph.ingest.dates import AmbiguousDate, DateOrder, infer_order, parse_
 from newsgraph.ingest.fields import Columns, make_article
 from newsgraph.ingest.saved_pages import SavedPage, read_warc
 from newsgraph.store.articles import Article
+from newsgraph.tables.delimited import SEPARATORS
 from newsgraph.tables.formats import TABLES, frame_records, read_records
 from newsgraph.tables.frames import python_rows
 from newsgraph.tables.json_records import read_json
+from newsgraph.tables.limits import MAX_RECORD
 from newsgraph.tables.rows import NOT_UTF8, Problem, Records, is_undecoded
-from newsgraph.tables.streams import ARCHIVES, MAX_RECORD, File, explained, format_of, is_hidden, unpack
+from newsgraph.tables.streams import ARCHIVES, UTF8, File, explained, format_of, is_hidden, unpack
 
 TEXTS = (".txt", ".text", ".md")
 PAGES = (".html", ".htm", ".xhtml")
@@ -32,6 +34,7 @@ KINDS = (*TABLES, *TEXTS, *PAGES, ".warc", *ARCHIVES)
 Item = Article | SavedPage | Problem
 
 _FIRST_ROWS = 50
+_TITLE_LINES = 6
 
 
 def list_sources(given: Any) -> list[Any]:
@@ -87,7 +90,9 @@ def _is_readable(name: str) -> bool:
 def _walk(folder: Path) -> Iterator[Path | Problem]:
     errors: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=errors.append):
-        folders[:] = sorted(name for name in folders if not is_hidden(Path(name)))
+        # A browser saves a page's frames and advertisements in a folder beside it.
+        parts = {f"{Path(name).stem}_files" for name in names if format_of(name) in PAGES}
+        folders[:] = sorted(name for name in folders if not is_hidden(Path(name)) and name not in parts)
         yield from (Path(parent, name) for name in sorted(names) if not is_hidden(Path(name)))
     yield from (Problem(error.filename, f"cannot read it: {error.strerror}") for error in errors)
 
@@ -141,14 +146,16 @@ class Reader:
         def again() -> Records:
             for same in unpack(path) if path.is_file() else ():
                 if same.name == file.name:
-                    yield from read_records(same, self.encoding)
+                    yield from read_records(same, self.encoding, self.columns.text_names)
 
         kind = format_of(file.name)
         id = os.fsencode(relative).decode(errors="backslashreplace").replace(os.sep, "/")
         if not file.stream.peek():
             yield Problem(file.name, "it is empty")
         elif kind in TABLES or (kind == ".txt" and self._has_header(file)):
-            yield from self._rows(file.name, read_records(file, self.encoding), again)
+            yield from self._rows(
+                file.name, read_records(file, self.encoding, self.columns.text_names), again
+            )
         elif not kind and not path.is_file():  # a pipe
             yield from self._rows(file.name, read_json(file, self.encoding), lambda: iter(()))
         elif kind not in (*TEXTS, *PAGES, ".warc"):
@@ -158,30 +165,43 @@ class Reader:
         elif kind == ".warc":
             yield from read_warc(file)
         elif kind in PAGES:
-            yield SavedPage(id, file.whole(MAX_RECORD), place=file.name)
+            declared = None if self.encoding == UTF8 else f"text/html; charset={self.encoding}"
+            yield SavedPage(id, file.whole(MAX_RECORD), content_type=declared, place=file.name)
         else:
             text = file.text(self.encoding)
-            if is_undecoded(text):
+            if is_undecoded(text) or text.count("\0") > len(text) / 4:
                 yield Problem(file.name, NOT_UTF8)
             else:
                 yield Article(id, text=text) if text.strip() else Problem(file.name, "it has no text")
 
     def _has_header(self, file: File) -> bool:
-        """Spreadsheets save tab-separated tables as .txt."""
-        names = file.stream.peek().partition(b"\n")[0][:2000].decode(errors="replace").split("\t")
-        return len(names) > 1 and "text" in self.columns.pick(dict.fromkeys(names))
+        """Spreadsheets save tables as .txt. Prose has commas too, so there two fields must be named."""
+        for line in file.stream.peek().decode(self.encoding, errors="ignore").splitlines()[:_TITLE_LINES]:
+            for separator in SEPARATORS:
+                names = line[:2000].split(separator)
+                fields = self.columns.pick(dict.fromkeys(names)) if len(names) > 1 else {}
+                if "text" in fields and (
+                    separator == "\t" or (len(fields) > 1 and f"{separator} " not in line)
+                ):
+                    return True
+        return False
 
     def _rows(self, name: str, records: Records, again: Callable[[], Records]) -> Iterator[Item]:
         @cache
-        def order() -> DateOrder | None:
+        def order() -> DateOrder | AmbiguousDate | None:
             rows = (record[1] for record in _to_the_end(again()) if not isinstance(record, Problem))
-            return infer_order(self.columns.pick(row).get("published") for row in rows)
+            try:
+                return infer_order((self.columns.pick(row).get("published") for row in rows), self.date_order)
+            except AmbiguousDate as conflict:
+                return conflict  # and so cached, or each row would read the file again
 
         def read_date(value: Any) -> str | None:
             try:
-                return parse_date(value, self.date_order)
+                return parse_date(value)
             except AmbiguousDate:
-                return parse_date(value, order())
+                if isinstance(found := order(), AmbiguousDate):
+                    raise AmbiguousDate(str(found)) from None
+                return parse_date(value, found)
 
         records = _to_the_end(records)
         head = list(islice(records, _FIRST_ROWS))

@@ -11,8 +11,9 @@ from newsgraph.errors import NewsgraphError
 from newsgraph.ingest.dates import parse_date
 from newsgraph.store.articles import Article
 from newsgraph.store.readings import digest
-from newsgraph.tables.rows import TOO_LONG, Problem
-from newsgraph.tables.streams import MAX_RECORD, File
+from newsgraph.tables.limits import MAX_RECORD, TOO_LONG
+from newsgraph.tables.rows import Problem
+from newsgraph.tables.streams import File
 
 
 class SavedPage(NamedTuple):
@@ -66,6 +67,8 @@ def extract_article(saved: SavedPage) -> Article | Problem | None:
         return Problem(saved.place or saved.url or saved.id, str(error).removesuffix("."))
     if page is None or (page.wall and saved.place is None):
         return Problem(saved.place, "there is no article text in it") if saved.place else None
+    if saved.place and "\ufffd" in page.text and "\ufffd".encode() not in saved.html:
+        return Problem(saved.place, "it is not in the encoding that it declares, or UTF-8; give --encoding")
     url, source, published = saved.url or page.canonical, page.site, None
     with suppress(ValueError):
         source = source or urlsplit(url or "").hostname

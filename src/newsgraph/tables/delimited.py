@@ -5,26 +5,27 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 
 from newsgraph.errors import NewsgraphError
-from newsgraph.tables.columns import HEADER_ROWS, find_header, name_columns
-from newsgraph.tables.rows import GUARDED, NOT_UTF8, TOO_LONG, Grid, Problem, is_undecoded
-from newsgraph.tables.streams import MAX_RECORD, File, format_of
+from newsgraph.tables.layout import HEADER_ROWS, find_header, header_names, is_footer
+from newsgraph.tables.limits import MAX_RECORD, TOO_LONG, check_shape, check_width
+from newsgraph.tables.rows import GUARDED, NOT_UTF8, Grid, Problem, is_undecoded
+from newsgraph.tables.streams import File, format_of
 
 SEPARATORS = ",\t;|"
 SAMPLE_CHARACTERS = 2**18
 
 
-def read_delimited(file: File, encoding: str) -> Grid:
+def read_delimited(file: File, encoding: str, expected: Collection[str]) -> Grid:
     """The header, then each row with the line that it starts on, as wide as the header."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
     lines = file.lines(encoding)
     sample = _sample(lines)
     if sum(map(len, sample)) > MAX_RECORD:
         raise NewsgraphError(f"{file.name}, line {len(sample)}: {TOO_LONG}.")
-    if sample and is_undecoded(sample[0]):
+    if sample and (is_undecoded(sample[0]) or "\0" in sample[0]):
         raise NewsgraphError(f"{file.name}, line 1: {NOT_UTF8}.")
     if sample and (declared := re.fullmatch(r'"?sep=(.)"?\s*', sample[0], re.IGNORECASE)):
         separator, sample[0] = declared[1], "\n"
@@ -32,27 +33,63 @@ def read_delimited(file: File, encoding: str) -> Grid:
         usual = "," if format_of(file.name) == ".csv" else "\t"
         separator = max(usual + SEPARATORS, key=lambda candidate: _regularity(sample, candidate))
     top = list(islice(csv.reader(sample, delimiter=separator), HEADER_ROWS))
-    header = top[find_header(top)] if top else []
+    check_width(file.name, max(map(len, top), default=0))
+    header = top[find_header(top, expected)] if top else []
     spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:] if cell)
 
     rows = _rows(file.name, chain(sample, lines), separator, spaced, len(header))
-    head = list(islice(rows, HEADER_ROWS))
-    position = find_header([[] if isinstance(row, Problem) else row[1] for row in head])
+    head = []
+    for row in islice(rows, HEADER_ROWS):
+        check_width(file.name, 0 if isinstance(row, Problem) else len(row[1]))
+        head.append(row)
+    position = find_header([[] if isinstance(row, Problem) else row[1] for row in head], expected)
     yield from (row for row in head[: position + 1] if isinstance(row, Problem))
-    if not head or isinstance(first := head[position], Problem):
+    if not head or isinstance(first := head[position], Problem) or not any(map(str.strip, first[1])):
         return
-    width = max((column for column, cell in enumerate(first[1], 1) if cell.strip()), default=0)
-    yield first[0], name_columns(first[1][:width])
-    for row in chain(head[position + 1 :], rows):
-        if isinstance(row, Problem) or len(row[1]) == width:
+    yield first[0], header_names(file.name, first[1])
+    body = _without_footer(chain(head[position + 1 :], rows), len(first[1]))
+    yield from _fitted(file.name, body, first[1], separator)
+
+
+def _without_footer(rows: Iterable[tuple[int, list[str]] | Problem], width: int) -> Grid:
+    """Empty rows go too."""
+    held: list[tuple[int, list[str]]] = []
+    for row in rows:
+        if not isinstance(row, Problem):
+            if not any(map(str.strip, row[1])):
+                continue
+            if len(held) < HEADER_ROWS and is_footer(row[1], width):
+                held.append(row)
+                continue
+        if held:
+            yield from held
+            held.clear()
+        yield row
+
+
+def _fitted(name: str, rows: Grid, header: list[str], separator: str) -> Grid:
+    """Make each row as wide as the header, which comes again wherever files were joined end to end."""
+    width = len(header)
+    named = max(column for column, cell in enumerate(header, 1) if cell.strip())
+    missing = 0
+    for count, row in enumerate(rows, 1):
+        if isinstance(row, Problem):
             yield row
-        elif len(row[1]) == 1 and width > 2 and row[1][0].strip():
-            yield Problem(f"{file.name}, line {row[0]}", f"it has one cell but the header has {width}")
-        elif "".join(row[1][width:]).strip():
-            cause = f"it has {len(row[1])} cells but the header has {width}; is a {separator!r} unquoted?"
-            yield Problem(f"{file.name}, line {row[0]}", cause)
-        elif row[1]:
-            yield row[0], (row[1] + [""] * width)[:width]
+            continue
+        number, cells = row
+        if len(cells) == width:
+            if cells[0].strip('\ufeff"') != header[0] or cells[1:] != header[1:] or width == 1:
+                yield row
+        elif len(cells) == 1 and named > 2:
+            cause = f"it has one cell but the header has {named}; delete it if it is a note"
+            yield Problem(f"{name}, line {number}", cause)
+        elif len(cells) > width and "".join(cells[named:]).strip():
+            cause = f"it has {len(cells)} cells but the header has {named}; a {separator!r} may lack quotes"
+            yield Problem(f"{name}, line {number}", cause)
+        else:
+            missing += max(width - len(cells), 0)
+            check_shape(name, count, width, count * width - missing)
+            yield number, (cells + [""] * width)[:width]
 
 
 def _sample(lines: Iterator[str]) -> list[str]:
@@ -89,7 +126,9 @@ def _rows(name: str, lines: Iterable[str], separator: str, spaced: bool, width: 
             held.append(line)
             size += len(line)
             if size > MAX_RECORD:
-                raise NewsgraphError(f"{name}, line {number}: {TOO_LONG}; is a quotation mark left open?")
+                raise NewsgraphError(
+                    f"{name}, line {number}: {TOO_LONG}, perhaps from a quotation mark left open."
+                )
             yield line
 
     reader = csv.reader(feed(), delimiter=separator, skipinitialspace=spaced, strict=True)

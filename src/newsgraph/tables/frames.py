@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date, datetime, time
 from itertools import islice
 from pathlib import Path
@@ -17,8 +17,10 @@ from newsgraph.tables import formats
 from newsgraph.tables.columns import name_columns
 from newsgraph.tables.delimited import read_delimited
 from newsgraph.tables.json_records import read_json
-from newsgraph.tables.rows import Problem
-from newsgraph.tables.sheets import read_workbook
+from newsgraph.tables.limits import TOO_DEEP, check_shape
+from newsgraph.tables.parquet import read_parquet
+from newsgraph.tables.rows import Problem, encodable
+from newsgraph.tables.sheets import one_table, read_workbook
 from newsgraph.tables.streams import UTF8, File, explained, format_of, unpack
 
 TableSource: TypeAlias = str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | Iterable[Mapping[str, Any]]
@@ -27,22 +29,27 @@ TableSource: TypeAlias = str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | 
 T = TypeVar("T")
 
 _BATCH = 20_000
+_NO_TABLE = "A table is a path, a data frame, or rows that are dictionaries."
 
 
-def read_table(source: TableSource) -> pl.DataFrame:
+def read_table(source: TableSource, expected: Collection[str] = ()) -> pl.DataFrame:
     """Read a table with every column as text, so that "007" and the surname "Null" survive.
 
-    Spaces around a value, empty rows and a title above the header are dropped. An empty cell is null.
+    Spaces around a value, empty rows, a title above the header and a total below the rows are dropped. An
+    empty cell is null. ``expected`` are names of which the header should have one: they tell it from a row
+    of group names above it, and the right sheet of a workbook from the others.
 
     Raises:
         NewsgraphError: The file cannot be read, or a row is malformed; the message names the line.
     """
     if isinstance(source, str | os.PathLike):
-        frame = _from_path(Path(source).expanduser())
+        frame = _from_path(Path(source).expanduser(), expected)
     elif isinstance(source, pl.DataFrame | pl.LazyFrame):
         frame = _as_text(source.lazy().collect())
+    elif isinstance(source, Iterable):
+        frame = _from_rows("the table", python_rows(source))
     else:
-        frame = _from_rows(python_rows(source))
+        raise NewsgraphError(_NO_TABLE)
     if not frame.width:
         return frame
     frame.columns = name_columns(frame.columns)
@@ -77,41 +84,47 @@ def cell_text(value: Any) -> str | None:
         whole_day = isinstance(value, datetime) and value == value and value.timetz() == time()
         return None if value != value else value.isoformat()[: 10 if whole_day else None]
     if isinstance(value, list | tuple | dict):
-        return json.dumps(value, ensure_ascii=False, default=str) if value else None
+        try:
+            return json.dumps(value, ensure_ascii=False, default=str) if value else None
+        except RecursionError:
+            raise NewsgraphError(f"A cell cannot be read: {TOO_DEEP}.") from None
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
-def _from_path(path: Path) -> pl.DataFrame:
-    frames = []
+def _from_path(path: Path, expected: Collection[str]) -> pl.DataFrame:
+    frames: list[pl.DataFrame] = []
     for file in unpack(path):
+        if frames:
+            raise NewsgraphError(f"{path} holds several files; unpack it and name the one to read.")
         with explained(file.name):
-            frames.append(_from_file(file))
-    if len(frames) != 1:
-        raise NewsgraphError(f"{path} holds {len(frames)} files; unpack it and name the one to read.")
-    if not frames[0].width:
+            frames.append(_from_file(file, expected))
+    if not frames or not frames[0].width:
         raise NewsgraphError(f"{path} is empty.")
     return frames[0]
 
 
-def _from_file(file: File) -> pl.DataFrame:
+def _from_file(file: File, expected: Collection[str]) -> pl.DataFrame:
     kind = format_of(file.name)
     if kind in formats.JSON:
-        return _from_rows(row for _, row in _sound(read_json(file, UTF8)))
+        return _from_rows(file.name, (row for _, row in _sound(read_json(file, UTF8))))
     if kind in formats.WORKBOOKS:
-        return pl.concat(frame for *_, frame in read_workbook(file))
+        return one_table(read_workbook(file, expected))
     if kind in formats.PARQUET:
-        with formats.open_parquet(file) as table:
-            return _as_text(table.collect())
+        return _as_text(pl.concat(read_parquet(file), rechunk=True))
     if kind not in (*formats.DELIMITED, ".txt", ""):
         known = ", ".join(formats.TABLES)
         raise NewsgraphError(f"{file.name}: {kind} is not a known kind of table. The kinds are {known}.")
-    rows = (cells for _, cells in _sound(read_delimited(file, UTF8)))
+    rows = (cells for _, cells in _sound(read_delimited(file, UTF8, expected)))
     schema = dict.fromkeys(next(rows, []), pl.String)
     parts = [pl.DataFrame(schema=schema)]
     # Small batches die young, before the garbage collector has walked them again and again.
     while batch := list(islice(rows, 500)):
         parts.append(pl.DataFrame(batch, schema=schema, orient="row"))
-    return pl.concat(parts, rechunk=True)
+    table = pl.concat(parts, rechunk=True)
+    names = table.columns
+    while names and names[-1] == f"column_{len(names)}" and (table[names[-1]] == "").all():
+        names.pop()  # a separator ended each line
+    return table[:, : len(names)] if names else table
 
 
 def _sound(rows: Iterable[T | Problem]) -> Iterator[T]:
@@ -121,13 +134,19 @@ def _sound(rows: Iterable[T | Problem]) -> Iterator[T]:
         yield row
 
 
-def _from_rows(rows: Iterator[Any]) -> pl.DataFrame:
+def _from_rows(table: str, rows: Iterator[Any]) -> pl.DataFrame:
     parts = []
+    every_name: set[Any] = set()
+    height = given = 0
     while batch := list(islice(rows, _BATCH)):
         if not all(isinstance(row, Mapping) for row in batch):
-            raise NewsgraphError("A table is a path, a data frame, or rows that are dictionaries.")
+            raise NewsgraphError(_NO_TABLE)
         names = dict.fromkeys(name for row in batch for name in row)
-        columns = {str(name): [cell_text(row.get(name)) for row in batch] for name in names}
+        every_name.update(names)
+        height, given = height + len(batch), given + sum(map(len, batch))
+        check_shape(table, height, len(every_name), given)
+        columns = {encodable(str(name)): [cell_text(row.get(name)) for row in batch] for name in names}
+        columns = {name: [text and encodable(text) for text in texts] for name, texts in columns.items()}
         parts.append(pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String)))
     return pl.concat(parts, how="diagonal") if parts else pl.DataFrame()
 

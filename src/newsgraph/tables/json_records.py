@@ -11,8 +11,9 @@ from typing import Any
 import msgspec
 
 from newsgraph.errors import NewsgraphError
-from newsgraph.tables.rows import NOT_UTF8, TOO_LONG, Problem, Records, is_undecoded
-from newsgraph.tables.streams import MAX_RECORD, File, format_of
+from newsgraph.tables.limits import MAX_RECORD, TOO_DEEP, TOO_LONG
+from newsgraph.tables.rows import NOT_UTF8, Problem, Records, is_undecoded
+from newsgraph.tables.streams import File, format_of
 
 _WRAPPER_KEY = "articles|data|docs|documents|entries|items|posts|records|results|rows"
 """Where services put the list in an answer such as ``{"status": "ok", "articles": [...]}``."""
@@ -23,7 +24,7 @@ _WRAPPED = re.compile(
     rf'\{{(?:(?!"{_RECORD_KEY}")[^\[\]{{}}]){{0,2000}}?"(?:{_WRAPPER_KEY})"\s*:\s*\[(?=\s*\{{)'
 )
 _GAP = re.compile(r"[\s,]*")
-_TOO_DEEP = "it is nested too deeply"
+_BY_COLUMN = 'it is not laid out as an object for each row; in pandas, save it with orient="records"'
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -62,7 +63,7 @@ def _decode(place: str, line: str) -> Records:
     except ValueError as error:
         yield Problem(place, NOT_UTF8 if is_undecoded(line) else _invalid(error))
     except RecursionError:
-        yield Problem(place, _TOO_DEEP)
+        yield Problem(place, TOO_DEEP)
     else:
         yield from _objects(place, value)
 
@@ -77,9 +78,25 @@ def _is_records(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
+def _is_columns(value: dict[str, Any]) -> bool:
+    """Whether an object is a whole table: lists of one length, or objects with the same keys."""
+    first = next(iter(value.values()), None)
+    if len(value) < 2 or not first or not isinstance(first, list | dict):
+        return False
+    if isinstance(first, dict):
+        return all(isinstance(other, dict) and other.keys() == first.keys() for other in value.values())
+    return len(first) > 1 and all(
+        isinstance(other, list) and len(other) == len(first) and not _is_records(other)
+        for other in value.values()
+    )
+
+
 def _objects(place: str, value: Any) -> Records:
     items = value if _is_records(value) else [value]
     if isinstance(value, dict):
+        if _is_columns(value):
+            yield Problem(place, _BY_COLUMN)
+            return
         for key, inner in value.items():
             if _is_records(inner) and re.fullmatch(_WRAPPER_KEY, key):
                 items = items if any(re.fullmatch(_RECORD_KEY, other) for other in value) else inner
@@ -131,7 +148,7 @@ class _Window:
                 value, end = _DECODER.raw_decode(self.text, self.at)
                 break
             except RecursionError:
-                raise NewsgraphError(f"{place}: {_TOO_DEEP}.") from None
+                raise NewsgraphError(f"{place}: {TOO_DEEP}.") from None
             except ValueError as error:
                 stopped = getattr(error, "pos", self.at)
                 unfinished = "Unterminated" in str(error) or stopped > len(self.text) - 10

@@ -6,10 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from newsgraph.tables.streams import MAX_RECORD
-
-TOO_LONG = f"it is longer than the limit of {MAX_RECORD:,} characters"
-NOT_UTF8 = "it is not UTF-8 text; save the file as UTF-8"
+NOT_UTF8 = 'it is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, as "CSV UTF-8" or xlsx)'
 
 FORMULA = r"""['\s]*[=+\-@]"""
 """How a cell starts that a spreadsheet might run. We write an apostrophe before it, and read it without."""
@@ -42,3 +39,8 @@ def is_undecoded(text: str) -> bool:
     except UnicodeEncodeError:
         return True
     return False
+
+
+def encodable(text: str) -> str:
+    """Half of an emoji, which a cut made in JavaScript leaves, becomes one stand-in character."""
+    return text.encode(errors="replace").decode() if is_undecoded(text) else text

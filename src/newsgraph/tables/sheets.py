@@ -2,72 +2,113 @@
 
 from __future__ import annotations
 
-import io
-import re
-import zipfile
-from collections.abc import Iterator
+import warnings
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import fastexcel
 import polars as pl
 
 from newsgraph.errors import NewsgraphError
-from newsgraph.tables.columns import HEADER_ROWS, find_header, name_columns
-from newsgraph.tables.streams import MAX_WHOLE, File, check_expansion
+from newsgraph.tables.columns import column_key
+from newsgraph.tables.layout import HEADER_ROWS, find_header, has_any, header_names, is_footer
+from newsgraph.tables.limits import MAX_WHOLE
+from newsgraph.tables.sheet_sizes import check_workbook
+from newsgraph.tables.streams import File
 
-MAX_CELLS = 50_000_000
-"""The largest rectangle of a sheet, empty cells included: the reader allocates all of it."""
+
+class Sheet(NamedTuple):
+    place: str
+    first: int
+    """The number of its first row below the header."""
+    rows: pl.DataFrame
+
+    @property
+    def size(self) -> int:
+        return (self.rows.height + 1) * self.rows.width
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {column_key(name): name for name in reversed(self.rows.columns)}
 
 
-def read_workbook(file: File) -> Iterator[tuple[str, int, pl.DataFrame]]:
-    """The largest sheet and any with the same header: its name, its first row's number, and its rows."""
+def read_workbook(file: File, expected: Collection[str]) -> list[Sheet]:
+    """The visible sheets that have an ``expected`` column; failing that, those with the largest's header."""
     content = file.whole(MAX_WHOLE)
+    check_workbook(file.name, content)
+    sheets = []
     try:
-        if zipfile.is_zipfile(io.BytesIO(content)):
-            _check_size(file.name, content)
         book = fastexcel.read_excel(content)
-        sheets = [
-            (name, *_table(book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()))
-            for name in book.sheet_names
-        ]
+        for name in book.sheet_names:
+            sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            if sheet.visible == "visible":
+                sheets.append(_sheet(f"{file.name}, sheet {name}", sheet.to_polars(), expected))
     except fastexcel.FastExcelError as error:
-        cause = str(error).splitlines()[0]
-        raise NewsgraphError(f"{file.name}: it is empty, damaged or not a workbook ({cause}).") from None
-    largest = max((frame for *_, frame in sheets), key=lambda frame: (frame.height + 1) * frame.width)
-    return (sheet for sheet in sheets if sheet[2].columns == largest.columns)
+        cause = str(error).partition("\n")[0]
+        raise NewsgraphError(
+            f"{file.name}: it is empty, damaged, has a password or is not a workbook ({cause})."
+        ) from None
+    largest = max(sheets, key=lambda sheet: sheet.size, default=None)
+    chosen = [sheet for sheet in sheets if has_any(sheet.rows.columns, expected)] or [
+        sheet for sheet in sheets if largest and sheet.names.keys() == largest.names.keys()
+    ]
+    for each in chosen:
+        _check_dates(each)
+    return chosen
 
 
-def _table(cells: pl.DataFrame) -> tuple[int, pl.DataFrame]:
-    cells = cells.select(column for column in cells if column.null_count() < cells.height)
+def one_table(sheets: Sequence[Sheet]) -> pl.DataFrame:
+    """The largest sheet joined with those that have the same columns. A warning names any other."""
+    if not sheets:
+        return pl.DataFrame()
+    largest = max(sheets, key=lambda sheet: sheet.size)
+    names, parts = largest.names, []
+    for sheet in sheets:
+        if sheet.names.keys() == names.keys():
+            renamed = {own: names[key] for key, own in sheet.names.items() if names[key] not in sheet.rows}
+            parts.append(sheet.rows.rename(renamed))
+        else:
+            warnings.warn(
+                f"{sheet.place} was not read: its columns are not those of the largest.", stacklevel=1
+            )
+    return pl.concat(parts, how="diagonal")
+
+
+def _sheet(place: str, cells: pl.DataFrame, expected: Collection[str]) -> Sheet:
+    cells = pl.DataFrame([column for column in cells if column.null_count() < cells.height])
     if cells.is_empty():
-        return 1, pl.DataFrame()
+        return Sheet(place, 1, pl.DataFrame())
     top = cells.head(HEADER_ROWS).fill_null("").rows()
-    position = find_header(top)
-    body = cells.slice(position + 1).select(pl.all().str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1"))
-    body.columns = name_columns(top[position])
-    return position + 2, body
+    position = find_header(top, expected)
+    body = cells.slice(position + 1)
+    for row in reversed(body.tail(HEADER_ROWS).fill_null("").rows()):
+        if any(map(str.strip, row)) and not is_footer(row, body.width):
+            break
+        body = body[:-1]
+    repeats_header = pl.all_horizontal(
+        pl.nth(column).fill_null("") == name for column, name in enumerate(top[position])
+    )
+    body = body.select(
+        pl.when(~repeats_header | (body.width == 1))
+        .then(pl.all().str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1"))
+        .name.keep()
+    )
+    body.columns = header_names(place, top[position])
+    return Sheet(place, position + 2, body)
 
 
-def _check_size(name: str, content: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        unpacked = sum(member.file_size for member in archive.infolist())
-        check_expansion(name, len(content), unpacked)
-        if unpacked > MAX_WHOLE:
-            raise NewsgraphError(f"{name}: it unpacks to more than the limit of {MAX_WHOLE // 2**20} MB.")
-        for member in archive.namelist():
-            if not member.startswith("xl/worksheets/"):
-                continue
-            rows = columns = 0
-            with archive.open(member) as sheet:
-                while block := sheet.read(2**22):
-                    if cells := re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"', block):
-                        rows = max(rows, int(cells[-1][1]))
-                        columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
-            if rows * columns > MAX_CELLS:
-                raise NewsgraphError(
-                    f"{name}: a sheet spans {rows:,} rows by {columns:,} columns, over the limit of "
-                    f"{MAX_CELLS:,} cells. Delete stray far-off cells, or save it as CSV."
-                )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+def _check_dates(sheet: Sheet) -> None:
+    """A spreadsheet set to the other order makes the wrong date of 01/02/2024, and none of 13/02/2024."""
+    for column in sheet.rows:
+        left = column.filter(column.str.contains(r"^\d\d?[./-]\d\d?[./-](\d\d|\d{4})\b"))
+        if left.is_empty() or left.str.contains(r"^(0?\d|1[0-2])[./-](0?\d|1[0-2])[./-]").any():
+            continue
+        turned = column.filter(column.str.contains(r"^\d{4}-\d\d-\d\d"))
+        month, day = turned.str.slice(5, 2), turned.str.slice(8, 2)
+        if (day <= "12").all() and (day != month).any():
+            raise NewsgraphError(
+                f"{sheet.place}: under {column.name!r}, {left[0][:30]!r} is text while "
+                f"{turned.filter(day != month)[0][:30]!r} became a date, so the spreadsheet has probably "
+                "swapped days and months. Use the file that it was made from or, if the dates are right, "
+                "write them all like 2024-01-31."
+            )

@@ -6,6 +6,7 @@ import io
 import lzma
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from typing import IO, Any, cast
 from xopen import xopen
 
 from newsgraph.errors import NewsgraphError
+from newsgraph.tables.limits import MAX_RECORD, check_expansion
 
 UTF8 = "utf-8-sig"
 """With or without the mark that spreadsheets put first."""
@@ -24,15 +26,9 @@ COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _CODECS = {extension: extension[1:] for extension in COMPRESSIONS} | {".tgz": "gz"}
 ARCHIVES = (".zip", ".tar", ".tgz")
 
-MAX_RECORD = 16 * 2**20
-"""The most characters in one row or document."""
-MAX_EXPANSION = 600
-"""How many times its size a file may unpack to, past its first few megabytes. News unpacks to 3 or 4."""
-_FREE_EXPANSION = 4 * 2**20
+_DAMAGE = (EOFError, UnicodeError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
 _SIP = 2048
 """Decompressors are fed little at a time, so that we know how much each output came from."""
-MAX_WHOLE = 2 * 2**30
-"""The most bytes of a file that cannot be streamed: a workbook, or Parquet inside a compressed file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,11 +97,6 @@ def unpack(path: Path, advance: Callable[[int], object] = int) -> Iterator[File]
                 yield File(f"{path}/{name}", opened(name, stream), None, int)
 
 
-def check_expansion(name: object, packed: int, unpacked: int) -> None:
-    if unpacked > _FREE_EXPANSION + MAX_EXPANSION * packed:
-        raise NewsgraphError(f"{name}: it unpacks to more than the limit of {MAX_EXPANSION} times its size.")
-
-
 @contextmanager
 def explained(name: object) -> Iterator[None]:
     """Turn the many ways in which a file can be missing, cut short or damaged into our error."""
@@ -113,7 +104,7 @@ def explained(name: object) -> Iterator[None]:
         yield
     except OSError as error:
         raise NewsgraphError(f"{name}: cannot read it: {error.strerror or error}.") from None
-    except (EOFError, UnicodeError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile) as error:
+    except _DAMAGE as error:
         raise NewsgraphError(f"{name}: cannot read it: {error}.") from None
 
 

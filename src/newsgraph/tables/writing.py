@@ -7,7 +7,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
@@ -28,11 +28,33 @@ _PROPERTY_CHARACTERS = 255
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
-    """Refuse an unknown extension or a missing folder; call it before long work that ends in a table."""
+    """Refuse an unknown extension or an unwritable place; call it before long work that ends in a table."""
     if format_of(Path(path)) not in WRITTEN:
         raise NewsgraphError(f"Cannot tell the format of {path}. End its name in {', '.join(WRITTEN)}.")
     if not (folder := Path(path).expanduser().parent).is_dir():
         raise NewsgraphError(f"Cannot write {path}: there is no folder {folder}.")
+    if not os.access(folder, os.W_OK):
+        raise NewsgraphError(f"Cannot write {path}: you may not write in {folder}.")
+    _check_replaceable(Path(path).expanduser())
+
+
+def _check_replaceable(target: Path) -> None:
+    """Renaming a file into place asks nothing of what was there, so we do."""
+    if target.is_dir():
+        raise NewsgraphError(f"Cannot write {target}: it is a folder.")
+    if target.exists() and not target.is_file():
+        raise NewsgraphError(f"Cannot write {target}: it is a device or a pipe. Name a file.")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise NewsgraphError(f"Cannot write {target}: it is read-only.")
+
+
+def _is_database(path: Path) -> bool:
+    # One in use is known by its log: closing it here would drop the locks that SQLite holds in this process.
+    if Path(str(path).removesuffix("-wal").removesuffix("-shm") + "-wal").exists():
+        return True
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+    return False
 
 
 def write_table(
@@ -67,17 +89,21 @@ def write_table(
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """A scratch path, with the same extension, that takes the place of ``path`` if the block succeeds."""
-    target = Path(path).expanduser().resolve()
-    scratch = target.with_name(f".{secrets.token_hex(4)}.{target.name[-100:].lower()}")
+    target = Path(os.path.realpath(Path(path).expanduser()))
+    scratch = target.parent / (f".{secrets.token_hex(4)}.{target.name[-100:].lower()}")
     try:
+        _check_replaceable(target)
         yield scratch
+        if _is_database(target) and not _is_database(scratch):
+            raise NewsgraphError(f"{path} is a store or another database. Name another file to write.")
         if target.exists():
             shutil.copymode(target, scratch)
         scratch.replace(target)
     except OSError as error:
         raise NewsgraphError(f"Cannot write {path}: {error.strerror or error}.") from None
     finally:
-        scratch.unlink(missing_ok=True)
+        with suppress(OSError):
+            scratch.unlink()
 
 
 def _as_text(frames: Iterable[pl.DataFrame], kind: str) -> Iterator[str]:

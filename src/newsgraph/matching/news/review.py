@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import polars as pl
 
-from newsgraph.errors import NewsgraphError
 from newsgraph.matching.news import rulings
 from newsgraph.matching.news.explain import examples
-from newsgraph.store import Store, building, queries, results
+from newsgraph.store import Store, building, queries, results, verdicts
 from newsgraph.store.verdicts import Verdict
-from newsgraph.tables import TableSource, find_column, read_table
-from newsgraph.tables.answers import parse_answers
+from newsgraph.tables import TableSource, read_table
+from newsgraph.tables.answers import answered_rows
 
 DOUBTFUL = (0.1, 0.9)
 
@@ -53,25 +52,21 @@ def doubtful_pairs(store: Store, limit: int) -> pl.DataFrame:
 
 
 def apply_answers(store: Store, sheet: TableSource, signature: rulings.Signature) -> list[Verdict]:
-    """Record a verdict for each row with an answer under ``same``: all of them, or none if a row is bad."""
-    table = read_table(sheet)
-    wanted = ("name_a", "name_b", "same", "entity_a", "entity_b")
-    columns = [find_column(table, name) for name in wanted]
-    if None in columns[:3]:
-        raise NewsgraphError(
-            f"The sheet has no column {wanted[columns.index(None)]}; it has {', '.join(table.columns)}."
-        )
-    table = table.select(
-        (pl.col(column) if column else pl.lit(None)).alias(name)
-        for name, column in zip(wanted, columns, strict=True)
-    )
+    """Record a verdict for each row with an answer under ``same``: all of them, or none if a row is bad.
+
+    An answer that is already in force is skipped, so a sheet can be applied again as it fills up.
+    """
+    keys = ("name_a", "name_b")
+    answers = answered_rows(read_table(sheet, keys), keys, ("entity_a", "entity_b"))
     made = []
     with store.write():
-        for name_a, name_b, same, id_a, id_b in (
-            table.with_columns(same=parse_answers(table["same"])).drop_nulls("same").iter_rows()
-        ):
-            if not name_a or not name_b:
-                raise NewsgraphError(f"The answered row with {name_a or name_b!r} lacks a name.")
+        results.require_build(store)
+        in_force = {
+            (verdict.kind == "merge", frozenset(verdict.subject[side]["name"] for side in "ab"))
+            for verdict in verdicts.active(store, ("merge", "split"))
+        }
+        for name_a, name_b, id_a, id_b, same in answers.iter_rows():
             a, b = rulings.identify(store, name_a, id_a), rulings.identify(store, name_b, id_b)
-            made.append((rulings.merge if same else rulings.split)(store, a, b, signature))
+            if (same, frozenset((a.name, b.name))) not in in_force or same != (a.entity == b.entity):
+                made.append((rulings.merge if same else rulings.split)(store, a, b, signature))
     return made

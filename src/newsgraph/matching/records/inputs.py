@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,9 @@ import polars as pl
 from newsgraph.errors import NewsgraphError
 from newsgraph.matching.records.fields import Bools, Ints
 from newsgraph.tables import TableSource, find_column, read_table
-from newsgraph.tables.answers import parse_answers
+from newsgraph.tables.answers import ANSWER_COLUMNS, answered_rows
+
+_ID_COLUMNS = ("id", "unique_id", "record_id", "rec_id")
 
 
 class Table(NamedTuple):
@@ -22,19 +25,37 @@ class Table(NamedTuple):
     columns: pl.DataFrame
 
     def rows(self, ids: pl.Series) -> Ints:
-        """Where the given ids are."""
-        found = ids.replace_strict(self.ids, pl.int_range(len(self.ids), eager=True), default=None)
+        """Where the given ids are, even if a spreadsheet has made 7 or 7.0 of 007."""
+        found = _positions(ids, self.ids)
         if found.has_nulls():
-            raise NewsgraphError(
-                f"There is no row with the id {ids.filter(found.is_null())[0]!r} in {self.name}."
-            )
-        return found.cast(pl.Int64).to_numpy()
+            numbers = as_number(self.ids)
+            found = found.fill_null(_positions(as_number(ids), numbers.set(numbers.is_duplicated(), None)))
+        if found.has_nulls():
+            absent = ids.filter(found.is_null())[0]
+            raise NewsgraphError(f"There is no row with the id {absent!r} in {self.name}.{_rounded(absent)}")
+        return found.to_numpy()
 
     def column(self, name: str) -> str:
         if (found := find_column(self.columns, name)) is None:
             known = ", ".join(self.columns.columns)
             raise NewsgraphError(f"There is no column {name!r} in {self.name}. Its columns: {known}.")
         return found
+
+
+def as_number(ids: pl.Series) -> pl.Series:
+    """Ids as a spreadsheet saves them, less what they have lost or gained in it."""
+    return ids.str.replace(r"^0*(\d+?)(?:[.,]0+)?$", "${1}")
+
+
+def _positions(wanted: pl.Series, among: pl.Series) -> pl.Series:
+    rows = among.is_not_null().arg_true().cast(pl.Int64)
+    return wanted.replace_strict(among.drop_nulls(), rows, default=None, return_dtype=pl.Int64)
+
+
+def _rounded(id: str | None) -> str:
+    if not re.fullmatch(r"\d([.,]\d+)?E\+\d+", id or "", re.IGNORECASE):
+        return ""
+    return " A spreadsheet has rounded it: keep the file as xlsx, or format the ids as text before saving."
 
 
 class Labels(NamedTuple):
@@ -51,10 +72,11 @@ NO_LABELS = Labels(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, boo
 def load_table(source: TableSource, id: str | None, unnamed: str = "the table") -> Table:
     """Read a table in which every row has an id of its own."""
     name = str(source) if isinstance(source, str | os.PathLike) else unnamed
-    frame = read_table(source)
+    wanted = (id,) if id else _ID_COLUMNS
+    frame = read_table(source, wanted)
     # Polars would take these headers for patterns.
     frame.columns = [f"{c} " if c == "*" or (c[0], c[-1]) == ("^", "$") else c for c in frame.columns]
-    column = find_column(frame, id) if id else find_column(frame, "id", "unique_id", "record_id", "rec_id")
+    column = find_column(frame, *wanted)
     if column is None:
         raise NewsgraphError(
             f"There is no {id or 'id'!r} column in {name}. Add one, or name it with --id. "
@@ -62,35 +84,49 @@ def load_table(source: TableSource, id: str | None, unnamed: str = "the table") 
         )
     ids = frame[column]
     if ids.has_nulls():
+        row = ids.is_null().arg_true()[0]
         raise NewsgraphError(
-            f"Row {ids.is_null().arg_true()[0] + 1} of {name} has no id in column {column!r}."
+            f"Row {row + 1} of {name} has no id in column {column!r}. It holds "
+            f"{', '.join(filter(None, frame.row(row)))[:80]!r}; delete it if it is a heading or a note."
         )
     if ids.n_unique() < len(ids):
         repeated = ids.filter(ids.is_duplicated())[0]
         first, second = (ids == repeated).arg_true()[:2] + 1
-        raise NewsgraphError(f"The id {repeated!r} is repeated in {name}, in rows {first} and {second}.")
+        raise NewsgraphError(
+            f"The id {repeated!r} is repeated in {name}, in rows {first} and {second}.{_rounded(repeated)}"
+        )
     if frame.is_empty():
         raise NewsgraphError(f"There are no rows in {name}.")
     if frame.width == 1:
         raise NewsgraphError(f"There is nothing to compare in {name}: its only column is {column!r}.")
+    if (
+        len(ids) > 1
+        and " " in ids[-1]
+        and not any(frame[-1].drop(column).row(0))
+        and not ids[:-1].str.contains(" ").any()
+    ):
+        raise NewsgraphError(
+            f"The last row of {name} holds only {ids[-1][:80]!r}. Delete it if it is a note."
+        )
     return Table(name, ids, frame.drop(column))
 
 
 def read_answers(source: TableSource, keys: tuple[str, str] = ("left_id", "right_id")) -> pl.DataFrame:
     """``left_id, right_id, same`` for a sheet's answered rows. A bare list of pairs is of matches."""
-    sheet = read_table(source)
+    sheet = read_table(source, keys)
     left, right = (find_column(sheet, key) for key in keys)
     if left is None or right is None:
         raise NewsgraphError(
             f"Labels need the columns {' and '.join(keys)}, not: {', '.join(sheet.columns)}."
         )
-    answer = find_column(sheet, "same", "answer", "label", "match", "is_match")
-    if answer is None and (others := set(sheet.columns) - {left, right, "probability"}):
-        raise NewsgraphError(f"The labels have no column `same` for the answers, but have {min(others)!r}.")
-    same = parse_answers(sheet[answer]) if answer else pl.lit(True)
-    answers = sheet.select(left_id=left, right_id=right, same=same).drop_nulls().unique()
-    if (clash := answers.filter(pl.len().over("left_id", "right_id") > 1)).height:
-        raise NewsgraphError(f"The labels say both yes and no to {clash[0, 0]!r} and {clash[0, 1]!r}.")
+    if find_column(sheet, *ANSWER_COLUMNS) is None:
+        if others := set(sheet.columns) - {left, right, find_column(sheet, "probability")}:
+            raise NewsgraphError(
+                f"The labels have no column `same` for the answers, but have {min(others)!r}."
+            )
+        sheet = sheet.drop_nulls([left, right]).with_columns(same=pl.lit("yes"))
+    answers = answered_rows(sheet, keys)
+    answers.columns = ["left_id", "right_id", "same"]
     return answers.sort("left_id", "right_id")
 
 

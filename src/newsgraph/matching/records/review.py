@@ -9,7 +9,7 @@ import polars as pl
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.matching.records.fields import Floats, Ints
-from newsgraph.matching.records.inputs import Table
+from newsgraph.matching.records.inputs import Table, as_number
 from newsgraph.matching.records.settings import Path
 from newsgraph.tables import find_column, read_table, write_table
 
@@ -41,15 +41,16 @@ def review_sheet(
 def write_review(sheet: pl.DataFrame, path: Path, keys: tuple[str, str] = ("left_id", "right_id")) -> None:
     """Write a review sheet. The rows already answered in the file stay, at its top."""
     if FilePath(path).expanduser().exists():
-        old = read_table(path)
+        old = read_table(path, keys)
         found = {find_column(old, name): name for name in (*keys, "same")}
         if None in found:
             raise NewsgraphError(f"{path} is not a review sheet, so it is left alone. Name another file.")
         answered = old.rename({str(own): name for own, name in found.items()}).filter(
             pl.col("same").is_not_null()
         )
-        sheet = pl.concat(
-            [answered, sheet.join(answered, on=keys, how="anti", maintain_order="left")],
-            how="diagonal_relaxed",
-        )
+        # A spreadsheet may have made 7 of the id 007.
+        done = set(zip(*(as_number(answered[key]) for key in keys), strict=True))
+        asked = zip(*(as_number(sheet[key]) for key in keys), strict=True)
+        open_pairs = sheet.filter(pl.Series([pair not in done for pair in asked], dtype=pl.Boolean))
+        sheet = pl.concat([answered, open_pairs], how="diagonal_relaxed")
     write_table(sheet, path)

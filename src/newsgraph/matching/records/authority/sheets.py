@@ -42,7 +42,8 @@ def record_answers(
 ) -> int:
     """Turn a sheet's answers into verdicts, all or none. Those already recorded are skipped."""
     answers = read_answers(sheet, KEYS)
-    directory.table.rows(answers["right_id"])
+    spelt = directory.table.ids.gather(directory.table.rows(answers["right_id"]))
+    answers = answers.with_columns(right_id=spelt).unique(maintain_order=True)
     if (twice := answers.filter("same").filter(pl.col("left_id").is_duplicated())).height:
         raise NewsgraphError(f"The answers link {twice[0, 0]!r} to more than one row.")
     added = 0
