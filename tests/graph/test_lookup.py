@@ -6,6 +6,8 @@ from support.sample import copy_sample
 import newsgraph
 from newsgraph import NewsgraphError
 from newsgraph.graph.lookup import _reasons
+from newsgraph.names import name_key
+from newsgraph.store import search
 
 
 @pytest.mark.parametrize(
@@ -21,7 +23,9 @@ from newsgraph.graph.lookup import _reasons
         "Darwazeni",
     ],
 )
-def test_any_alias_part_or_near_miss_finds_a_person(sample, typed):
+@pytest.mark.parametrize("commonest", [search.COMMONEST, 0], ids=["read through", "by index alone"])
+def test_any_alias_part_or_near_miss_finds_a_person(sample, typed, commonest, monkeypatch):
+    monkeypatch.setattr(search, "COMMONEST", commonest)
     assert {"Mahmoud Darwazani", "Mahmud Darwazani"} <= set(sample.people(typed)["aliases"][0])
 
 
@@ -30,6 +34,36 @@ def test_nonsense_finds_nobody(sample, typed):
     assert sample.people(typed).is_empty()
     with pytest.raises(NewsgraphError, match="Nobody is called"):
         sample.ties(typed)
+
+
+def test_a_slip_anywhere_in_a_rare_name_is_forgiven(sample, monkeypatch):
+    monkeypatch.setattr(search, "COMMONEST", 0)
+    name = "Mahmoud Darwazani"
+    wanted = sample.entity(name)["id"]
+    for at in range(len(name)):
+        for typed in (
+            name[:at] + name[at + 1 :],
+            f"{name[:at]}q{name[at:]}",
+            f"{name[:at]}q{name[at + 1 :]}",
+        ):
+            assert sample.people(typed)["id"][0] == wanted, typed
+
+
+@pytest.mark.parametrize("typed", ["Halvorsby", "j"])
+def test_a_word_with_too_many_bearers_still_finds_the_best_known(sample, typed, monkeypatch):
+    wanted = sample.people(typed)["id"][0]
+    monkeypatch.setattr(search, "MOST_FOUND", 1)
+    assert sample.people(typed)["id"][0] == wanted
+
+
+def test_a_renamed_person_is_found_by_the_name_that_is_shown(tmp_path):
+    with newsgraph.open(copy_sample(tmp_path)) as news:
+        wanted = news.entity("Darwazani")["id"]
+        news.rename(wanted, "Special Negotiator")
+        assert news.people("special negotiator")["id"].to_list() == [wanted]
+        assert news.entity("Negotiator")["id"] == wanted
+        news.undo()
+        assert news.people("Special Negotiator").is_empty()
 
 
 def test_without_a_name_the_best_known_come_first(sample):
@@ -71,7 +105,9 @@ def test_reasons_lead_back_to_the_name_and_not_in_a_circle():
         ("Al Ba", "Al Bi", 0.7, "worst"),
     ]
     merged = pairs + [(b, a, *rest) for a, b, *rest in pairs]
-    reasons = _reasons(["Al Ba", "Al Bi", "Al Be", "AL BÉ", "A. Ba"], "PERSON", merged)
+    reasons = _reasons(
+        {name: name_key(name) for name in ("Al Ba", "Al Bi", "Al Be", "AL BÉ", "A. Ba")}, "PERSON", merged
+    )
     assert [(why[0], why[1]) for why in reasons] == [
         (None, None),
         ("Al Be", 0.99),

@@ -1,37 +1,63 @@
-"""Finding entities by what a user types. Each function gives their keys, the best first."""
+"""Finding entities by what a user types. Each function gives their keys, the best first.
+
+No search reads every alias, since an archive has millions. It reads the commonest, and reaches the others
+through the indexes, by the start of their first or last word.
+"""
 
 from __future__ import annotations
 
+import json
 import math
 import re
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from itertools import chain, islice
+from string import ascii_lowercase
 
 from rapidfuzz import fuzz, process
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.model import TYPES
 from newsgraph.names import name_key
+from newsgraph.store import verdicts
 from newsgraph.store.connection import Store
 from newsgraph.store.queries import AMONG, entities, listed
+from newsgraph.store.status import counted
 
 LAST_WORD = "substr(folded, length(rtrim(folded, replace(folded, ' ', ''))) + 1)"
 
+Alias = tuple[int, str, int]
+"""Its entity, its spelling and its number of articles."""
+
 NEAR = 75
 """The least similarity, out of 100, of a near miss."""
+
+COMMONEST = 50_000
+"""How many aliases, those in the most articles, a search may read through."""
+
+MOST_FOUND = 3_000
+"""How many aliases a search takes from one range of an index. Past that, it turns to the commonest."""
+
+START = 5
+"""A rarer alias is a near miss only if one end of the name has at most one slip in so many letters."""
 
 DOMINANT = 5
 """A name means the best known of its bearers if that one is in this many times the articles of the next."""
 
 
 def find_entities(store: Store, name_or_id: str, types: Collection[str] = TYPES) -> list[int]:
-    """The entity with this id, or those with this very alias. An old id leads to its successor."""
+    """The entity with this id, or those with this very alias or name. An old id leads to its successor."""
     if issued := re.fullmatch(r"[a-z]-([0-9a-f]{12})", name_or_id.strip().lower()):
         return _follow(store, int(issued[1], 16))
+    keys = {kind: _key(name_or_id, kind) for kind in types}
+    renamed = [key for key, *_ in _renamed(store, lambda kind, folded: keys.get(kind) == folded)]
     of_type = """
-        SELECT key, articles, id FROM entities
-        WHERE type = ? AND key IN (SELECT entity FROM aliases WHERE folded = ?)"""
-    found = " UNION ".join([of_type] * len(types))
-    parameters = [value for kind in types for value in (kind, _key(name_or_id, kind))]
+        SELECT key, entities.articles AS articles, id FROM aliases CROSS JOIN entities ON key = entity
+        WHERE type = ? AND folded = ?"""
+    found = " UNION ".join(
+        [*[of_type] * len(keys), f"SELECT key, articles, id FROM entities WHERE key {AMONG}"]
+    )
+    parameters = [*chain(*keys.items()), json.dumps(renamed)]
     return [row[0] for row in store.db.execute(f"{found} ORDER BY articles DESC, id", parameters)]
 
 
@@ -65,7 +91,7 @@ def one_entity(store: Store, name_or_id: str) -> int:
     )
     likeliest = entities(store, ranked[:5] or search_entities(store, name_or_id, limit=5))
     rows = likeliest.select("name", "id", "articles").rows()
-    options = ", ".join(f"{name!r} ({id}, {articles:,} articles)" for name, id, articles in rows)
+    options = ", ".join(f"{name!r} ({id}, {counted(articles, 'article')})" for name, id, articles in rows)
     raise NewsgraphError(f"{problem}. The nearest: {options}." if options else f"{problem}.")
 
 
@@ -89,20 +115,50 @@ def _key(text: str, kind: str) -> str:
     return name_key(text.encode(errors="replace").decode(), kind)  # a shell may pass bytes that are no text
 
 
+def _renamed(store: Store, wanted: Callable[[str, str], bool]) -> list[Alias]:
+    """The names that verdicts gave, which are no aliases, where ``wanted`` takes their type and key."""
+    sql = """
+        SELECT DISTINCT key, entities.name, entities.articles FROM aliases CROSS JOIN entities ON key = entity
+        WHERE folded = ? AND entities.name = ?"""
+    found = []
+    for verdict in verdicts.active(store, ["rename"]):
+        old, new = verdict.subject["a"], verdict.subject["name"]
+        if wanted(old["type"], name_key(new, old["type"])):
+            found += store.db.execute(sql, [name_key(old["name"], old["type"]), new]).fetchall()
+    return found
+
+
 def _with_words(store: Store, words: list[str], types: Collection[str], limit: int) -> dict[int, int]:
-    """Aliases that hold all the words, and start or end as they do: only those can be found by index."""
+    """Aliases that hold all the words, and start or end as they do."""
     start = " ".join(words)
     holds, pieces = _holding(f" {word} " for word in words)
-    aliases = f"""
-        SELECT entity, name, articles FROM aliases WHERE {LAST_WORD} = ? AND {holds}
-        UNION SELECT entity, name, articles FROM aliases WHERE folded BETWEEN ? AND ?"""
-    return _claims(store, aliases, [words[-1], *pieces, f"{start} ", f"{start}!"], types, limit)
+    tests = {
+        f"{LAST_WORD} = ? AND {holds}": [words[-1], *pieces],
+        "folded BETWEEN ? AND ?": [f"{start} ", f"{start}!"],
+    }
+    found = set(_renamed(store, lambda _, folded: set(words) <= set(folded.split())))
+    for test, parameters in tests.items():
+        rows = _aliases(store, f"aliases WHERE {test} LIMIT {MOST_FOUND}", parameters)
+        if len(rows) == MOST_FOUND:
+            # Looking for the word first is far cheaper than working out each alias's last.
+            common = f"({_commonest()}) WHERE instr(folded, ?) AND {test} LIMIT {MOST_FOUND}"
+            rows = (_aliases(store, common, [words[-1], *parameters]) + rows)[:MOST_FOUND]
+        found.update(rows)
+    return _claims(store, found, types, limit)
 
 
 def _containing(store: Store, words: list[str], types: Collection[str], limit: int) -> dict[int, int]:
     """Aliases with a word that starts with each of these, in any order."""
     holds, pieces = _holding(f" {word}" for word in words)
-    return _claims(store, f"SELECT entity, articles FROM aliases WHERE {holds}", pieces, types, limit)
+    longest = max(words, key=len)
+    common = f"({_commonest()}) WHERE instr(folded, ?) AND {holds} LIMIT {MOST_FOUND}"
+    found = set(_aliases(store, common, [longest, *pieces]))
+    orders = [" ".join(words), " ".join(words[1:] + words[:1])]  # as typed, and with the surname moved back
+    for column, starts in (("folded", [*orders, *words[:2]]), (LAST_WORD, words[-2:])):
+        for start in dict.fromkeys(starts):
+            rest = f"({_starting(column)} LIMIT {MOST_FOUND}) WHERE {holds}"
+            found.update(_aliases(store, rest, [listed([start]), *pieces]))
+    return _claims(store, found, types, limit)
 
 
 def _holding(pieces: Iterable[str]) -> tuple[str, list[str]]:
@@ -111,16 +167,32 @@ def _holding(pieces: Iterable[str]) -> tuple[str, list[str]]:
 
 
 def _near(store: Store, folded: str, types: Collection[str], limit: int) -> list[int]:
-    """Aliases spelt nearly so; for one word, those with nearly that surname."""
-    column = "folded" if " " in folded else LAST_WORD
-    scores: dict[str, float] = {}
-    cursor = store.db.execute(f"SELECT DISTINCT {column} FROM aliases")
-    while batch := [text for (text,) in cursor.fetchmany(100_000)]:
-        near = process.extract(folded, batch, scorer=fuzz.ratio, score_cutoff=NEAR, limit=limit * 5)
-        scores |= {text: score for text, score, _ in near}
+    """Aliases spelt nearly so. One word is taken for a surname, or else for a name that lost its space."""
+    first, _, last = folded.rpartition(" ")
+    spellings = _spellings(store, _commonest(), [])
+    for column, starts in (
+        (LAST_WORD, _slips(last, START)),
+        ("folded", _slips(folded, max(len(first), START) + 3)),
+    ):
+        spellings += _spellings(store, f"{_starting(column)} LIMIT {10 * MOST_FOUND}", [listed(starts)])
+    surnames = [] if first else [spelling.rpartition(" ")[2] for spelling in spellings]
+    return _nearest(store, folded, LAST_WORD, surnames, types, limit) or _nearest(
+        store, folded, "folded", spellings, types, limit
+    )
+
+
+def _nearest(
+    store: Store, text: str, column: str, choices: list[str], types: Collection[str], limit: int
+) -> list[int]:
+    """The entities whose aliases have, in an indexed column, the choices that are most like the text."""
+    near = process.extract(text, choices, scorer=fuzz.ratio, score_cutoff=NEAR, limit=None)
+    scores = dict(islice({choice: score for choice, score, _ in near}.items(), limit * 5))
     rows = store.db.execute(
-        f"SELECT key, {column}, entities.articles, id FROM aliases CROSS JOIN entities ON key = entity "
-        f"WHERE {column} {AMONG} AND type {AMONG}",
+        f"""
+        SELECT key, spelling, articles, id FROM (
+            SELECT entity, {column} AS spelling FROM aliases WHERE {column} {AMONG}
+            ORDER BY articles DESC, entity LIMIT {MOST_FOUND}
+        ) CROSS JOIN entities ON key = entity WHERE type {AMONG}""",
         [listed(scores), listed(types)],
     )
     # Ten times the articles is worth about one letter in twenty.
@@ -128,11 +200,47 @@ def _near(store: Store, folded: str, types: Collection[str], limit: int) -> list
     return list(dict.fromkeys(row[0] for row in ranked))[:limit]
 
 
-def _claims(
-    store: Store, aliases: str, parameters: list[str], types: Collection[str], limit: int
-) -> dict[int, int]:
-    """The entities that are most often written as one of the selected aliases, with how often."""
-    sql = f"""
-        SELECT key, claim FROM (SELECT entity, sum(articles) AS claim FROM ({aliases}) GROUP BY entity)
-        CROSS JOIN entities ON key = entity WHERE type {AMONG} ORDER BY claim DESC, name, id LIMIT ?"""
-    return dict(store.db.execute(sql, [*parameters, listed(types), limit]))
+def _slips(text: str, length: int) -> list[str]:
+    """How a text might start, if a letter had been dropped, added, changed or swapped; its own way first."""
+    starts = [text := text[:40]]
+    for place in reversed(range(min(length, len(text)))):
+        before, after = text[:place], text[place:]
+        starts += [before + after[1:], before + after[1:2] + after[0] + after[2:]]
+        starts += [before + letter + rest for letter in f"{ascii_lowercase} " for rest in (after, after[1:])]
+    return [start for start in dict.fromkeys(start[:length] for start in starts) if start]
+
+
+def _commonest() -> str:
+    return (
+        f"SELECT entity, name, folded, articles FROM aliases ORDER BY articles DESC, folded LIMIT {COMMONEST}"
+    )
+
+
+def _starting(column: str) -> str:
+    """The aliases in which an indexed column starts with any of a :func:`listed` parameter."""
+    return f"""
+        SELECT entity, name, folded, articles
+        FROM json_each(?) CROSS JOIN aliases ON {column} >= value AND {column} < value || '~'"""
+
+
+def _aliases(store: Store, source: str, parameters: list[str]) -> list[Alias]:
+    return store.db.execute(f"SELECT entity, name, articles FROM {source}", parameters).fetchall()
+
+
+def _spellings(store: Store, aliases: str, parameters: list[str]) -> list[str]:
+    joined = store.value(f"SELECT group_concat(folded, char(10)) FROM ({aliases})", parameters)
+    return str(joined or "").splitlines()
+
+
+def _claims(store: Store, aliases: set[Alias], types: Collection[str], limit: int) -> dict[int, int]:
+    """The entities that are most often written as one of these aliases, with how often."""
+    claims: Counter[int] = Counter()
+    for entity, _, articles in aliases:
+        claims[entity] += articles
+    sql = f"SELECT key, name, id FROM entities WHERE key {AMONG} AND +type {AMONG}"
+    keys = sorted(claims, key=lambda key: (-claims[key], key))
+    rows = store.db.execute(sql, [listed(keys[: 10 * limit]), listed(types)]).fetchall()
+    if len(rows) < limit:  # the strongest claims are of other types
+        rows += store.db.execute(sql, [listed(keys[10 * limit :]), listed(types)])
+    ranked = sorted(rows, key=lambda row: (-claims[row[0]], *row[1:]))
+    return {key: claims[key] for key, *_ in ranked[:limit]}

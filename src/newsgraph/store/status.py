@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from newsgraph.model import TYPES
@@ -11,31 +12,43 @@ from newsgraph.store.connection import Store
 from newsgraph.store.queries import UNBUILT
 from newsgraph.store.results import Build
 
+RUNNING = timedelta(seconds=60)
+"""A daemon gives a sign of life every half minute."""
+
 
 def contents(store: Store, build: Build | None) -> dict[str, Any]:
+    # Outlet by outlet, as their index has them, so that no article's row is read.
     cursor = store.db.execute("""
-        SELECT count(*) AS articles, count(*) - coalesce(sum(english), 0) AS not_english,
-            count(*) - count(published) AS undated, count(DISTINCT source) AS outlets,
-            min(published) AS first_published, max(published) AS last_published
-        FROM articles""")
+        SELECT coalesce(sum(total), 0) AS articles, coalesce(sum(total - english), 0) AS not_english,
+            coalesce(sum(total - dated), 0) AS undated, count(source) AS outlets,
+            min(first) AS first_published, max(last) AS last_published
+        FROM (
+            SELECT source, count(*) AS total, sum(english) AS english, count(published) AS dated,
+                min(published) AS first, max(published) AS last
+            FROM articles GROUP BY source
+        )""")
     found = dict(zip([name for name, *_ in cursor.description], cursor.fetchone(), strict=True))
-    entities = dict(store.db.execute("SELECT type, count(*) FROM entities GROUP BY type"))
+    of_each = ", ".join(["count(*) FILTER (WHERE type = ?)"] * len(TYPES))
+    entities = store.db.execute(f"SELECT {of_each} FROM entities", TYPES).fetchone()
     return found | {
         "stories": store.value("SELECT count(*) FROM (SELECT DISTINCT story FROM articles)"),
         "unbuilt_articles": store.value(f"SELECT count(*) FROM {UNBUILT}"),
-        "entities": {kind: entities.get(kind, 0) for kind in TYPES},
+        "entities": dict(zip(TYPES, entities, strict=True)),
         "edges": store.value("SELECT count(*) FROM edges"),
         "verdicts": len(verdicts.active(store)),
         "unbuilt_verdicts": verdicts.changes(store) - (build.verdicts if build else 0),
     }
 
 
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """As in "1 story" and "1,200 stories"."""
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
+
+
 def summary(status: Mapping[str, Any]) -> list[tuple[str, str]]:
     """:meth:`Newsgraph.status` as topics with a line each, for a terminal or a notebook."""
-    lines = [
-        ("Store", status["store"]),
-        ("Articles", "{articles:,} in {stories:,} stories, from {outlets:,} outlets".format_map(status)),
-    ]
+    stories, outlets = counted(status["stories"], "story", "stories"), counted(status["outlets"], "outlet")
+    lines = [("Store", status["store"]), ("Articles", f"{status['articles']:,} in {stories}, from {outlets}")]
     if status["first_published"]:
         dates = "{first_published:.10} to {last_published:.10}; {undated:,} undated".format_map(status)
         lines.append(("Published", dates))
@@ -46,12 +59,18 @@ def summary(status: Mapping[str, Any]) -> list[tuple[str, str]]:
             f"{status['entities'][kind]:,} {kinds[kind]}" for kind in build["settings"]["types"]
         )
         built = "number {number} at {finished}, method {settings[method]}, fingerprint {fingerprint}"
-        lines += [("Build", built.format_map(build)), ("Graph", f"{entities}; {status['edges']:,} edges")]
+        lines += [
+            ("Build", built.format_map(build)),
+            ("Graph", f"{entities}; {counted(status['edges'], 'edge')}"),
+        ]
     else:
         lines.append(("Build", "none yet"))
+    beat = status["daemon_heartbeat"]
+    running = beat and datetime.now(UTC) - datetime.fromisoformat(beat) < RUNNING
+    advice = "the daemon will add them" if running else "run `newsgraph build`"
     for name, topic, line in (
         ("verdicts", "Verdicts", "in force"),
-        ("unbuilt_articles", "Unbuilt", "articles are not in the graph yet: run `newsgraph build`"),
+        ("unbuilt_articles", "Unbuilt", f"articles are not in the graph yet: {advice}"),
         ("unbuilt_verdicts", "Unbuilt", "changes to the verdicts are not applied yet: run `newsgraph build`"),
         ("stale_readings", "Stale", "articles were read by another tagger: run `newsgraph retag`"),
     ):
