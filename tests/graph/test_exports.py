@@ -11,6 +11,7 @@ from support.sample import copy_sample
 import newsgraph
 from newsgraph import NewsgraphError
 from newsgraph.graph.formats import to_networkx, write_graph
+from newsgraph.store import queries
 from newsgraph.tables import read_table
 
 COLUMNS = {
@@ -185,3 +186,11 @@ def test_verdicts_and_links_reach_the_exports(tmp_path):
     assert (linked["name"], linked["authority_id"]) == ("Mateo Quispecahua", "007")
     mentions = rows_of(tmp_path / "mentions.csv")
     assert {row["entity_id"] for row in mentions if row["authority_id"] == "007"} == {linked["id"]}
+
+
+@pytest.mark.parametrize("what", ["entities", "aliases", "matches"])
+def test_an_export_is_the_same_in_batches_of_any_size(sample, tmp_path, monkeypatch, what):
+    sample.export(what, tmp_path / "whole.csv")
+    monkeypatch.setattr(queries, "BATCH", 3)
+    assert sample.export(what, tmp_path / "batched.csv") == len(getattr(sample, what)()) > 3
+    assert (tmp_path / "batched.csv").read_text() == (tmp_path / "whole.csv").read_text()

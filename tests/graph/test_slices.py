@@ -13,6 +13,7 @@ from support.sample import copy_sample
 
 import newsgraph
 from newsgraph import NewsgraphError
+from newsgraph.demo import sample_articles
 from newsgraph.graph.selection import iso_prefix
 
 
@@ -261,3 +262,17 @@ def test_a_reader_sees_the_last_commit_while_another_writes(tmp_path):
         assert part.provenance["slice"]["count"] == "articles"
         assert not part.edges().equals(before)
         assert_frame_equal(reader.edges(max_names=101), reader.edges())
+
+
+def test_the_builds_own_counts_give_the_same_rises_as_counting_afresh(tmp_path):
+    with newsgraph.open(copy_sample(tmp_path)) as news:
+        news.import_articles(
+            [
+                row | {"id": f"{row['id']}u", "published": None, "text": row["text"][:150]}
+                for row in sample_articles()[-40:]
+            ],
+            workers=1,
+        )
+        news.build()
+        stored = news.rising(120)
+        assert len(stored) and stored.equals(news.rising(120, alpha=0.5))

@@ -183,11 +183,14 @@ class Research(Base):
         import dataclasses
         import json
 
+        import polars.selectors as cs
+
+        from newsgraph.store.queries import TIME
         from newsgraph.store.results import last_build
         from newsgraph.store.status import contents
 
         def records(table: pl.DataFrame) -> Any:
-            return json.loads(table.write_json())
+            return json.loads(table.with_columns(cs.datetime().dt.to_string(TIME)).write_json())
 
         news = cast("Newsgraph", self)
         with self._store.snapshot():
@@ -197,7 +200,7 @@ class Research(Base):
                 **contents(self._store, build),
                 "stale_readings": news.stale_readings(),
                 "build": build and dataclasses.asdict(build),
-                "daemon_heartbeat": beat and beat.isoformat(),
+                "daemon_heartbeat": beat and beat.strftime(TIME),
                 "feeds": records(news.feeds()),
                 "coverage_gaps": records(news.coverage_gaps()),
             }

@@ -19,10 +19,8 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="An id, any alias, or a surname that is clear.")]
-Other = Annotated[str | None, typer.Argument(metavar="[OTHER]", help="A second name, for the pair.")]
-Limit = Annotated[
-    int, typer.Option("--limit", "-n", min=1, max=10**9, metavar="N", help="How many rows to print.")
-]
+Other = Annotated[str | None, typer.Argument(metavar="OTHER", help="A second name, for the pair.")]
+Limit = Annotated[int, typer.Option("--limit", "-n", min=1, metavar="N", help="How many rows to print.")]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The seed of the communities.")]
 File = Annotated[
     Path | None,
@@ -197,7 +195,7 @@ def evidence(
     if _saved(chosen, every, output, name=name, other=other):
         return
     print(f"{chosen.who(name, other)}: {len(every):,} articles in {every['story_id'].n_unique():,} stories")
-    for row in chosen.slice.evidence(name, other, limit=limit).iter_rows(named=True):
+    for row in chosen.slice.evidence(name, other, limit=min(limit, len(every))).iter_rows(named=True):
         print(f"\n{cell(row['published']) or 'undated'}  {cell(row['source'])}  {cell(row['title'])}")
         print(f"  {cell(row['article_id'])}  {cell(row['url'])}".rstrip())
         for sentence in (row["sentences"] or [])[:3]:
@@ -254,7 +252,7 @@ def rising(
     notes: dict[str, Any]
     if (other := chosen.against(against, against_source)) is None:
         found, notes = chosen.slice.rising(days), {"days": days}
-        title = f"Named more in the last {days} days than before"
+        title = f"Named more in the {days} days up to {chosen.slice.last_day} than before"
     else:
         found = chosen.slice.compare_coverage(other)
         found, notes = found.filter(found["g"] > 0), {"against": other.provenance.get("slice")}
@@ -301,7 +299,7 @@ def _wrote(count: int, output: Path, what: str = "") -> None:
 
 
 def _print(table: DataFrame, limit: int, title: str | None = None, most: int = 3) -> None:
-    rows = [[_some(v, most) if isinstance(v, list) else v for v in row] for row in table.head(limit).rows()]
+    rows = [[_some(v, most) if isinstance(v, list) else v for v in row] for row in table[:limit].rows()]
     sides = {"count": "first", "count_other": "second", "article_ids_other": "article_ids"}
     headings = table.rename(sides, strict=False).columns if "count_other" in table else table.columns
     print_table([name.replace("_", " ") for name in headings], rows, title)

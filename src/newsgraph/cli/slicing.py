@@ -46,8 +46,8 @@ class Chosen:
     """The open store, and the slice of it that the options picked."""
 
     def __init__(self, news: newsgraph.Newsgraph, options: dict[str, Any]) -> None:
-        self._news = news
-        self._options = options
+        self.news = news
+        self.options = options
         self.slice = self._noted(news.slice(**options))
 
     def against(self, period: str | None, sources: list[str] | None) -> Slice | None:
@@ -56,12 +56,12 @@ class Chosen:
         changes |= {"sources": sources} if sources else {}
         if not changes:
             return None
-        other = self._news.slice(**self._options | changes)
+        other = self.news.slice(**self.options | changes)
         return other if other.undated == self.slice.undated else self._noted(other)
 
     def who(self, *names: str | None) -> str:
         """The entities that were meant, so that a wrong guess at a surname shows."""
-        meant = (self._news.entity(name) for name in names if name is not None)
+        meant = (self.news.entity(name) for name in names if name is not None)
         return harmless(" and ".join(f"{entity['name']} ({entity['id']})" for entity in meant))
 
     @staticmethod

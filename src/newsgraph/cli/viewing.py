@@ -12,6 +12,7 @@ import typer
 
 import newsgraph
 from newsgraph.cli.options import StorePath
+from newsgraph.cli.slicing import Chosen, sliced
 
 app = typer.Typer()
 neo4j = typer.Typer(no_args_is_help=True, help="Explore the graph in Neo4j.")
@@ -25,12 +26,11 @@ Folder = Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="
 
 
 @app.command()
+@sliced
 def report(
+    chosen: Chosen,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.html", help="Where to write.")],
     title: Annotated[str, typer.Option(help="The page's heading.")] = "People in the news",
-    during: Annotated[str | None, typer.Option(metavar="PERIOD", help="Only 2018, or 2017..2018-06.")] = None,
-    source: Annotated[list[str] | None, typer.Option(metavar="OUTLET", help="Only this outlet.")] = None,
-    store: StorePath = None,
 ) -> None:
     """Write one web page for exploring the graph. It needs no server and no network.
 
@@ -38,8 +38,7 @@ def report(
     newsgraph report -o news.html
     newsgraph report -o 2018.html --during 2018 --title "Who mattered in 2018"
     """
-    with newsgraph.open(store, readonly=True) as news:
-        print(news.report(output, title=title, during=during, sources=source).absolute().as_uri())
+    print(f"Wrote {chosen.news.report(output, title=title, **chosen.options).absolute().as_uri()}")
 
 
 @neo4j.command()

@@ -60,7 +60,7 @@ def _batches(view: View, what: str, with_text: bool, seed: int) -> Iterable[pl.D
         case "mentions":
             return frames.mentions(view)
         case "entities":
-            return [view.entities().drop("key")]
+            return frames.entities(view)
         case "edges":
             return [frames.edges(view)]
         case "nodes":
@@ -72,7 +72,12 @@ def _batches(view: View, what: str, with_text: bool, seed: int) -> Iterable[pl.D
         case _:
             view.need_build()
             keys = None if view.whole else view.by_article.entities
-            return [(lookup.aliases if what == "aliases" else queries.matches)(view.store, keys)]
+            if what == "matches":
+                return queries.match_batches(view.store, keys)
+            return (
+                lookup.aliases(view.store, part)
+                for part in queries.entity_batches(view.store, "name, id", keys)
+            )
 
 
 def _spare_the_store(view: View, path: str | os.PathLike[str]) -> None:

@@ -24,6 +24,13 @@ def mentions(view: View) -> Iterator[pl.DataFrame]:
         yield found.filter(pl.col("type").is_in(view.mention_types))
 
 
+def entities(view: View) -> Iterator[pl.DataFrame]:
+    """The build's own come a batch at a time; a slice's have to be counted together."""
+    view.need_build()
+    for keys in queries.entity_batches(view.store, "articles DESC, name, id") if view.whole else [None]:
+        yield view.entities(keys).drop("key")
+
+
 def edges(view: View) -> pl.DataFrame:
     return with_ends(view, view.edges).sort("count", "source", "target", descending=[True, False, False])
 
@@ -71,4 +78,4 @@ def with_ends(view: View, table: pl.DataFrame) -> pl.DataFrame:
 def with_times(table: pl.DataFrame) -> pl.DataFrame:
     """Turn the store's text times into UTC datetimes."""
     times = cs.by_name("published", "first_seen", "last_seen", require_all=False).as_expr()
-    return table.with_columns(times.str.to_datetime("%Y-%m-%dT%H:%M:%SZ", time_zone="UTC"))
+    return table.with_columns(times.str.to_datetime(queries.TIME, time_zone="UTC"))

@@ -15,6 +15,11 @@ from newsgraph.graph.selection import require_types, types_meant
 from newsgraph.names import name_key
 from newsgraph.store import Store, queries, results, search
 
+USUAL = "the usual spelling"
+
+Match = tuple[str, str, float, str]
+"""Two spellings, the probability that they are one, and the reason."""
+
 Why = tuple[str | None, float | None, str]
 """The spelling that one was matched with, the probability of that match, and the reason."""
 
@@ -54,39 +59,39 @@ def aliases(store: Store, keys: pl.Series | None) -> pl.DataFrame:
 
     Following ``matched_with`` from any spelling leads back to the entity's name by the surest matches.
     """
-    found = queries.aliases(store, keys)
-    merged: defaultdict[str, list[tuple[str, str, float, str]]] = defaultdict(list)
-    pairs = queries.matches(store, keys).filter("merged")
-    for entity_id, a, b, probability, reason in pairs[
-        "entity_a", "name_a", "name_b", "probability", "reason"
-    ].rows():
-        merged[entity_id] += [(a, b, probability, reason), (b, a, probability, reason)]
-    spellings = found.sort(pl.col("alias") != pl.col("name"), maintain_order=True).group_by(
-        "entity_id", "type"
-    )
+    found = queries.spellings(store, keys)
+    several = found.filter(pl.col("entity").is_duplicated())
+    merged: defaultdict[int, list[Match]] = defaultdict(list)
+    for key, a, b, probability, reason in queries.merges(store, several["entity"].unique()):
+        merged[key] += [(a, b, probability, reason), (b, a, probability, reason)]
+    named_first = several.sort(pl.col("alias") != pl.col("name"), maintain_order=True)
     explained = [
-        (entity_id, alias, *why)
-        for entity_id, kind, names in spellings.agg("alias").iter_rows()
-        for alias, why in zip(names, _reasons(names, kind, merged.get(entity_id, [])), strict=True)
+        (key, alias, *why)
+        for key, kind, names, folded in named_first.group_by("entity", "type")
+        .agg("alias", "folded")
+        .iter_rows()
+        for alias, why in zip(
+            names, _reasons(dict(zip(names, folded, strict=True)), kind, merged[key]), strict=True
+        )
     ]
-    schema = queries.texts("entity_id", "alias", "matched_with") | {
-        "probability": pl.Float64,
-        "reason": pl.String,
-    }
-    return found.join(
-        pl.DataFrame(explained, schema, orient="row"), on=["entity_id", "alias"], maintain_order="left"
-    )
+    schema = queries.integers("entity") | queries.texts("alias", "matched_with")
+    schema |= {"probability": pl.Float64, "reason": pl.String}
+    reasons = pl.DataFrame(explained, schema, orient="row")
+    found = found.join(reasons, on=["entity", "alias"], how="left", maintain_order="left")
+    return found.with_columns(pl.col("reason").fill_null(USUAL)).drop("entity", "folded")
 
 
-def _reasons(spellings: list[str], kind: str, merged: list[tuple[str, str, float, str]]) -> list[Why]:
-    """Grow a maximum spanning tree of the matches from the first spelling."""
-    usual: Why = (None, None, "the usual spelling")
-    if len(spellings) == 1:
-        return [usual]
+def _reasons(folded: dict[str, str], kind: str, merged: list[Match]) -> list[Why]:
+    """Grow a maximum spanning tree of the matches from the first spelling. ``folded`` has the key of each."""
+
+    def key_of(spelling: str) -> str:
+        return folded.get(spelling) or name_key(spelling, kind)
+
+    usual: Why = (None, None, USUAL)
     leaving = defaultdict(list)
     for a, b, probability, reason in merged:
-        leaving[name_key(a, kind)].append((-probability, a, b, reason))
-    keys = [name_key(spelling, kind) for spelling in spellings]
+        leaving[key_of(a)].append((-probability, a, b, reason))
+    spellings, keys = list(folded), list(folded.values())
     reached: dict[str, Why] = {}
     for key in keys:
         if key in reached:
@@ -97,7 +102,7 @@ def _reasons(spellings: list[str], kind: str, merged: list[tuple[str, str, float
         frontier = sorted(leaving[key])
         while frontier:
             doubt, a, b, reason = heapq.heappop(frontier)
-            if (new := name_key(b, kind)) not in reached:
+            if (new := key_of(b)) not in reached:
                 reached[new] = (a, -doubt, reason)
                 for match in leaving[new]:
                     heapq.heappush(frontier, match)

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from newsgraph.graph.counts import (
+    UNITS,
     Indices,
     article_units,
     frequencies,
@@ -76,16 +77,19 @@ class Occurrences:
 
 
 def load_articles(store: Store, selection: Selection, around: int | None = None) -> pl.DataFrame:
-    """``article, id, story, source, published, unit`` for a slice, or for its stories on one entity."""
-    articles = selecting.counted_articles(store, selection.bounds, around)
-    return articles.with_columns(article_units(articles, selection.count)["unit"])
+    """``article, published, unit`` for a slice, or for its stories on one entity."""
+    by_outlet = "source" in UNITS[selection.count]
+    articles = selecting.counted_articles(store, selection.bounds, around, with_source=by_outlet)
+    return articles.select("article", "published", article_units(articles, selection.count)["unit"])
 
 
 def in_articles(store: Store, articles: pl.DataFrame) -> tuple[pl.DataFrame, int]:
     """``unit, article, entity`` and the number of units, where a whole article is the window."""
-    found = pl.concat(selecting.counted_appearances(store, keys) for keys in _batches(articles, 100_000))
-    found = found.join(articles.select("article", "unit"), on="article")
-    return found.select("unit", "article", "entity"), articles["unit"].n_unique()
+    parts = (
+        selecting.counted_appearances(store, batch["article"]).join(batch, on="article")
+        for batch in _batches(articles.select("article", "unit"), 100_000)
+    )
+    return pl.concat(parts).select("unit", "article", "entity"), articles["unit"].n_unique()
 
 
 def in_windows(store: Store, articles: pl.DataFrame, window: str) -> tuple[pl.DataFrame, int]:
@@ -94,11 +98,18 @@ def in_windows(store: Store, articles: pl.DataFrame, window: str) -> tuple[pl.Da
     Of the articles that count as one, only the copy with the most mentions is read.
     """
     reprinted = articles.filter(pl.col("unit").is_duplicated())
-    sizes = pl.concat(selecting.reading_sizes(store, keys) for keys in _batches(reprinted, 100_000))
+    sizes = pl.concat(
+        selecting.reading_sizes(store, batch["article"]).join(
+            queries.article_ids(store, batch["article"]), on="article"
+        )
+        for batch in _batches(reprinted, 100_000)
+    )
     lesser = reprinted.join(sizes, on="article").sort("size", "id").filter(~pl.col("unit").is_last_distinct())
     parts, units = [], 0
-    for keys in _batches(articles.join(lesser, on="article", how="anti"), 10_000):
-        mentions = queries.resolved_mentions(store, keys).select("article", window, "entity", "aside")
+    for batch in _batches(articles.join(lesser, on="article", how="anti"), 10_000):
+        mentions = queries.resolved_mentions(store, batch["article"]).select(
+            "article", window, "entity", "aside"
+        )
         place = pl.col("article") * 2**32 + pl.col(window)
         windows = mentions.filter(~pl.col("aside")).with_columns(unit=place.rank("dense").cast(pl.Int64) - 1)
         parts.append(windows.select(pl.col("unit") + units, "article", "entity").drop_nulls())
@@ -106,6 +117,7 @@ def in_windows(store: Store, articles: pl.DataFrame, window: str) -> tuple[pl.Da
     return pl.concat(parts), units
 
 
-def _batches(articles: pl.DataFrame, size: int) -> Iterator[pl.Series]:
-    keys = articles["article"].sort()
-    return (keys.slice(start, size) for start in range(0, max(len(keys), 1), size))
+def _batches(articles: pl.DataFrame, size: int) -> Iterator[pl.DataFrame]:
+    """In the order in which they are stored; always at least one batch."""
+    ordered = articles.sort("article")
+    return (ordered.slice(start, size) for start in range(0, max(len(ordered), 1), size))

@@ -9,7 +9,7 @@ import polars as pl
 from newsgraph.errors import NewsgraphError
 from newsgraph.graph import frames, trends
 from newsgraph.graph.view import View
-from newsgraph.store import queries
+from newsgraph.store import queries, selecting
 
 
 def ties(view: View, key: int, with_articles: bool) -> pl.DataFrame:
@@ -22,7 +22,7 @@ def ties(view: View, key: int, with_articles: bool) -> pl.DataFrame:
 def evidence(view: View, a: int, b: int | None, with_text: bool, limit: int | None) -> pl.DataFrame:
     if limit is not None and limit < 0:
         raise NewsgraphError("The limit cannot be negative.")
-    chosen = _naming(view, a, b).sort("published", "id", nulls_last=True).slice(0, limit)["article"]
+    chosen = _earliest_first(view, _naming(view, a, b)).slice(0, limit)["article"]
     found = queries.articles(view.store, chosen).sort("published", "id", nulls_last=True)
     found = found.select(
         "key", pl.col("id").alias("article_id"), "published", "source", "title", "url", "story_id"
@@ -36,7 +36,7 @@ def evidence(view: View, a: int, b: int | None, with_text: bool, limit: int | No
 
 
 def timeline(view: View, a: int, b: int | None, every: str) -> pl.DataFrame:
-    days = trends.unit_days(view.articles)
+    days = view.days
     units = view.articles.join(_naming(view, a, b), on="article", how="semi")
     return trends.timeline(days.join(units, on="unit", how="semi")["day"], days["day"], every)
 
@@ -46,20 +46,14 @@ def rising(view: View, days: int) -> pl.DataFrame:
     if not 1 <= days <= 36_500:
         raise NewsgraphError("The number of days must be from 1 to 36,500.")
     day = pl.col("day")
-    dated = trends.unit_days(view.articles).with_columns(recent=day > day.max() - timedelta(days))
+    dated = view.days.with_columns(recent=day > day.max() - timedelta(days))
     recent = int(dated["recent"].sum())
     if recent == len(dated):
         raise NewsgraphError(
             f"No dated article is more than {days} days older than the newest, so there is nothing to rise "
             "from. Take fewer days or wider dates."
         )
-    counts = (
-        view.by_article.found.unique(["unit", "entity"])
-        .join(dated, on="unit")
-        .group_by("entity")
-        .agg(recent=pl.col("recent").sum(), before=(~pl.col("recent")).sum())
-        .filter(pl.col("recent") >= view.selection.min_count)
-    )
+    counts = _recent_and_before(view, dated)
     scored = trends.contrast(counts["recent"], recent, counts["before"], len(dated) - recent)
     risen = scored.with_columns(counts["entity"]).filter(pl.col("g") > 0)
     return _by_g(view, risen).rename({"count": "recent", "count_other": "before"})
@@ -102,6 +96,32 @@ def compare(view: View, other: View, key: int | None, with_articles: bool) -> pl
     return pairs.sort(~pl.col("tied"), "tied_other", -larger, *ids)
 
 
+def _recent_and_before(view: View, dated: pl.DataFrame) -> pl.DataFrame:
+    """``entity, recent, before`` in units, for those who reach the floor in the ``recent`` ones."""
+    articles = view.articles.join(dated, on="unit", how="left")
+    if view.whole:  # the build has counted them all, so only those that are not before need be read
+        articles = articles.filter(pl.col("recent").fill_null(True))
+    counts = (
+        view.occurrences(articles, "article")
+        .found.select("unit", "entity")
+        .unique()
+        .join(dated, on="unit", how="left")
+        .group_by("entity")
+        .agg(recent=pl.col("recent").sum(), before=(~pl.col("recent")).sum(), read=pl.len())
+        .filter(pl.col("recent") >= view.selection.min_count)
+    )
+    if not view.whole:
+        return counts
+    counts = counts.join(selecting.stored_units(view.store, counts["entity"]), on="entity")
+    return counts.with_columns(before=(pl.col("units") - pl.col("read")).clip(0))
+
+
+def _earliest_first(view: View, articles: pl.DataFrame) -> pl.DataFrame:
+    """Some of the slice's articles, with their ``id``."""
+    ids = queries.article_ids(view.store, articles["article"].unique())
+    return articles.join(ids, on="article").sort("published", "id", nulls_last=True)
+
+
 def _naming(view: View, a: int, b: int | None) -> pl.DataFrame:
     """The rows of the slice's articles that count for an entity or a pair."""
     if b is None:
@@ -121,15 +141,9 @@ def _with_partner(edges: pl.DataFrame, key: int) -> pl.DataFrame:
 def _with_articles(view: View, table: pl.DataFrame, key: int, column: str) -> pl.DataFrame:
     """Add the ids of the articles behind the pair of ``key`` and each ``entity``, earliest first."""
     articles, around = view.around(key)
-    ids = (
-        around.beside(key)
-        .join(table, on="entity", how="semi")
-        .unique(["entity", "article"])
-        .join(articles, on="article")
-        .sort("published", "id", nulls_last=True)
-        .group_by("entity")
-        .agg(pl.col("id").alias(column))
-    )
+    pairs = around.beside(key).join(table, on="entity", how="semi").unique(["entity", "article"])
+    ordered = _earliest_first(view, pairs.join(articles, on="article"))
+    ids = ordered.group_by("entity").agg(pl.col("id").alias(column))
     return table.join(ids, on="entity", how="left").with_columns(pl.col(column).fill_null([]))
 
 

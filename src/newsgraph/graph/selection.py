@@ -85,7 +85,7 @@ def iso_prefix(when: str | int | date) -> str:
 
 def _sources(store: Store, wanted: str | Iterable[str]) -> tuple[str, ...]:
     """The outlets meant by names in any letter case, where ``*`` stands for anything."""
-    known = selecting.outlets(store)["source"].drop_nulls().to_list()
+    known = sorted(selecting.outlet_names(store))
     found: set[str] = set()
     for name in [wanted] if isinstance(wanted, str) else wanted:
         pattern = str(name).strip().casefold().replace("[", "[[]")

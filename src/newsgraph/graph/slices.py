@@ -165,6 +165,12 @@ class Slice:
             return view.undated
 
     @property
+    def last_day(self) -> str | None:
+        """The date of its newest story, from which :meth:`rising` counts back."""
+        with self._view() as view:
+            return None if view.days.is_empty() else str(view.days["day"].max())
+
+    @property
     def provenance(self) -> dict[str, Any]:
         """The build's settings, versions and fingerprint, and the slice's own settings."""
         with self._view() as view:

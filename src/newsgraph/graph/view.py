@@ -11,7 +11,7 @@ import msgspec
 import polars as pl
 
 from newsgraph.errors import NewsgraphError
-from newsgraph.graph import occurrences
+from newsgraph.graph import occurrences, trends
 from newsgraph.graph.occurrences import Occurrences
 from newsgraph.graph.selection import require_types, select
 from newsgraph.graph.significance import Edges, significant_edges
@@ -52,9 +52,14 @@ class View:
 
     @cached_property
     def articles(self) -> pl.DataFrame:
-        """``article, id, story, source, published, unit`` for the articles that are counted."""
+        """``article, published, unit`` for the articles that are counted."""
         self.need_build()
         return occurrences.load_articles(self.store, self.selection)
+
+    @cached_property
+    def days(self) -> pl.DataFrame:
+        """``unit`` and its ``day``, for the dated ones."""
+        return trends.unit_days(self.articles)
 
     def article_batches(self) -> Iterator[list[int]]:
         """The keys, in order of id, of all articles within the dates and outlets, counted or not."""
@@ -68,18 +73,18 @@ class View:
     @cached_property
     def by_article(self) -> Occurrences:
         """The occurrences in whole articles, whatever the window."""
-        return self._occurrences(self.articles, "article")
+        return self.occurrences(self.articles, "article")
 
     @cached_property
     def counted(self) -> Occurrences:
         window = self.selection.window
-        return self.by_article if window == "article" else self._occurrences(self.articles, window)
+        return self.by_article if window == "article" else self.occurrences(self.articles, window)
 
     def around(self, key: int) -> tuple[pl.DataFrame, Occurrences]:
         """:attr:`articles` and :attr:`counted` for only the stories that name an entity."""
         self.need_build()
         articles = occurrences.load_articles(self.store, self.selection, around=key)
-        return articles, self._occurrences(articles, self.selection.window)
+        return articles, self.occurrences(articles, self.selection.window)
 
     @cached_property
     def tested(self) -> Edges:
@@ -142,7 +147,8 @@ class View:
             described["slice"] |= {"units": self.counted.units, "tests": self.tested.tests}
         return described
 
-    def _occurrences(self, articles: pl.DataFrame, window: str) -> Occurrences:
+    def occurrences(self, articles: pl.DataFrame, window: str) -> Occurrences:
+        """Who of the slice's types is named in some of its :attr:`articles`."""
         if window == "article":
             found, units = occurrences.in_articles(self.store, articles)
         else:

@@ -96,20 +96,19 @@ class KeySet:
 
 
 _STALE = """
-    FROM articles JOIN readings ON readings.article = key
-    WHERE tagger != ? AND given IS NULL AND english
+    readings.article = key AND tagger != ? AND given IS NULL AND english
     AND (characters = 0 OR (SELECT text != '' FROM texts WHERE texts.article = key))"""
 
 
 def count_stale(store: Store, tagger: str) -> int:
-    return int(store.value(f"SELECT count(*) {_STALE}", [tagger]))
+    return int(store.value(f"SELECT count(*) FROM readings CROSS JOIN articles WHERE {_STALE}", [tagger]))
 
 
 def stale(store: Store, tagger: str) -> Iterator[Article]:
     """The articles that another tagger read, apart from those with given mentions or a dropped text."""
     sql = f"""
         SELECT key, id, url, source, published, title, (SELECT text FROM texts WHERE texts.article = key)
-        {_STALE} AND key > ? ORDER BY key LIMIT 64"""
+        FROM articles CROSS JOIN readings WHERE {_STALE} AND key > ? ORDER BY key LIMIT 64"""
     after = 0
     rows: list[Any]
     while rows := store.db.execute(sql, (tagger, after)).fetchall():

@@ -11,8 +11,8 @@ from newsgraph.store.connection import Store
 _INDEXES = {
     "aliases_by_articles": "aliases (articles DESC, folded)",
     "entities_by_articles": "entities (articles DESC, type)",
-    "articles_by_date": "articles (published)",
-    "articles_by_source": "articles (source, published, english)",
+    "articles_by_date": "articles (published, english, story, source)",
+    "articles_by_source": "articles (source, published, english, story)",
     "readings_by_tagger": "readings (tagger, article)",
 }
 

@@ -7,9 +7,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import msgspec
 import polars as pl
 
 from newsgraph.model import FIELDS, TYPES
@@ -22,6 +23,12 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 BUILT = "(SELECT coalesce((SELECT revision FROM builds ORDER BY number DESC LIMIT 1), 0))"
 UNBUILT = f"(SELECT article FROM readings WHERE revision > {BUILT})"
 """The articles added or read again since the last build. Any appearances they have are out of date."""
+
+TIME = "%Y-%m-%dT%H:%M:%SZ"
+"""How the store spells a time."""
+
+BATCH = 50_000
+"""The rows of results that an export holds at a time."""
 
 STATISTICS = dict.fromkeys(["expected", "chi2", "p_value", "npmi"], pl.Float64)
 
@@ -41,14 +48,42 @@ def integers(*names: str) -> dict[str, Any]:
     return dict.fromkeys(names, pl.Int64)
 
 
-def integer_frame(store: Store, columns: Collection[str], rest: str, *parameters: Any) -> pl.DataFrame:
-    """``SELECT columns rest`` for up to some millions of rows of whole numbers, none of them null.
+def column_frame(store: Store, schema: Mapping[str, Any], rest: str, *parameters: Any) -> pl.DataFrame:
+    """``SELECT columns rest`` for up to some millions of rows of texts and whole numbers, in any order.
 
-    Each column crosses into Python as one string, which is several times quicker than an object a cell.
+    Each column crosses into Python as one JSON text, which is twice as quick as a row at a time. It will
+    not do for fractions, of which SQLite's JSON keeps too few digits.
     """
-    joined = ", ".join(f"group_concat({column})" for column in columns)
-    row = store.frame(f"SELECT {joined} {rest}", texts(*columns), parameters)
-    return row.select(pl.all().str.split(",").explode().drop_nulls().cast(pl.Int64))
+    with store.snapshot() as db:
+        joined = ", ".join(f"json_group_array({name})" for name in schema)
+        row = db.execute(f"SELECT {joined} {rest}", parameters).fetchone()
+    return pl.DataFrame(
+        [
+            pl.Series(name, msgspec.json.decode(text), kind)
+            for (name, kind), text in zip(schema.items(), row, strict=True)
+        ]
+    )
+
+
+def integer_frame(store: Store, columns: Collection[str], rest: str, *parameters: Any) -> pl.DataFrame:
+    """:func:`column_frame` for whole numbers alone."""
+    return column_frame(store, integers(*columns), rest, *parameters)
+
+
+def row_batches(store: Store, sql: str, parameters: Sequence[Any], size: int) -> Iterator[list[Any]]:
+    """A query's rows, some at a time; always at least one batch. SQLite sorts on disk where it must."""
+    cursor = store.db.execute(sql, parameters)
+    yield cursor.fetchmany(size)
+    while rows := cursor.fetchmany(size):
+        yield rows
+
+
+def article_ids(store: Store, keys: Iterable[int]) -> pl.DataFrame:
+    """``article, id``: the quick part of :func:`articles`."""
+    found = column_frame(
+        store, integers("key") | texts("id"), f"FROM articles WHERE key {AMONG}", listed(keys)
+    )
+    return found.rename({"key": "article"})
 
 
 def articles(store: Store, keys: Iterable[int] | None = None, *, with_text: bool = False) -> pl.DataFrame:
@@ -76,11 +111,7 @@ def mentions(store: Store, keys: Collection[int]) -> pl.DataFrame:
     with store.snapshot():
         found = resolved_mentions(store, keys)
         names = readings.load_names(store, found["name"].unique())
-        ids = store.frame(
-            f"SELECT key, id FROM articles WHERE key {AMONG}",
-            integers("article") | texts("article_id"),
-            [listed(keys)],
-        )
+        ids = article_ids(store, keys).rename({"id": "article_id"})
         known = labels(store, found["entity"].drop_nulls().unique()).select(
             entity="key", entity_id="id", entity_type="type"
         )
@@ -120,18 +151,18 @@ def resolved_mentions(store: Store, keys: Collection[int]) -> pl.DataFrame:
             f"FROM appearances WHERE article {AMONG} AND article NOT IN {UNBUILT}",
             listed(keys),
         )
-        repeated = integer_frame(store, ["passage"], "FROM repeated_passages")
+        repeated = _repeated(store, found["passage"])
     return found.with_columns(
         pl.col("chain").cast(pl.Int64),
-        pl.col("aside") | pl.col("passage").is_in(repeated["passage"].implode()),
+        pl.col("aside") | pl.col("passage").is_in(repeated.implode()),
     ).join(appearances, on=["article", "chain"], how="left")
 
 
 def labels(store: Store, keys: Iterable[int] | None = None) -> pl.DataFrame:
     """``key, id, name, type``: the quick part of :func:`entities`."""
     where, parameters = _only("key", keys)
-    sql = f"SELECT key, id, name, type FROM entities WHERE {where}"
-    return store.frame(sql, integers("key") | texts("id", "name", "type"), parameters)
+    schema = integers("key") | texts("id", "name", "type")
+    return column_frame(store, schema, f"FROM entities WHERE {where}", *parameters)
 
 
 def entities(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
@@ -143,8 +174,8 @@ def entities(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
     schema = integers("key") | texts("id", "name", "type") | integers("articles", "units")
     schema |= texts("first_seen", "last_seen")
     with store.snapshot():
-        found = store.frame(f"SELECT {', '.join(schema)} FROM entities WHERE {where}", schema, parameters)
-        names = _aliases(store, keys).group_by(key="entity").agg(aliases="alias")
+        found = column_frame(store, schema, f"FROM entities WHERE {where}", *parameters)
+        names = _alias_lists(store, keys)
         linked = _authority_ids(store, keys).rename({"entity": "key"})
     return (
         found.join(names, on="key", how="left")
@@ -156,13 +187,18 @@ def entities(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
     )
 
 
+def entity_batches(store: Store, order: str, keys: Iterable[int] | None = None) -> Iterator[pl.Series]:
+    """The keys of the given entities or of all, in an ``order`` of their columns, for exports to stream."""
+    where, parameters = _only("key", keys)
+    for rows in row_batches(
+        store, f"SELECT key FROM entities WHERE {where} ORDER BY {order}", parameters, BATCH
+    ):
+        yield pl.Series([key for (key,) in rows], dtype=pl.Int64)
+
+
 def aliases(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
     """``entity_id, name, type, alias, articles``: each spelling of the given entities or of all."""
-    with store.snapshot():
-        found = _aliases(store, keys).join(labels(store, keys), left_on="entity", right_on="key")
-    return found.select(pl.col("id").alias("entity_id"), "name", "type", "alias", "articles").sort(
-        "name", "entity_id", "articles", "alias", descending=[False, False, True, False]
-    )
+    return spellings(store, keys).drop("entity", "folded")
 
 
 def matches(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
@@ -171,18 +207,41 @@ def matches(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
     The columns are ``entity_a, name_a, entity_b, name_b, merged, probability, reason, evidence`` (JSON);
     the entities are ids.
     """
+    return pl.concat(match_batches(store, keys))
+
+
+def match_batches(store: Store, keys: Collection[int] | None = None) -> Iterator[pl.DataFrame]:
+    """:func:`matches`, some at a time."""
     (a, parameters), (b, _) = _only("entity_a", keys), _only("entity_b", keys)
     sql = f"""
-        SELECT a.id, name_a, b.id, name_b, entity_a = entity_b, probability, reason, evidence
-        FROM matches JOIN entities a ON a.key = entity_a JOIN entities b ON b.key = entity_b
-        WHERE {a} OR {b}"""
+        SELECT a.id, name_a, b.id, name_b, entity_a = entity_b AS merged, probability, reason, evidence
+        FROM matches CROSS JOIN entities a ON a.key = entity_a CROSS JOIN entities b ON b.key = entity_b
+        WHERE {a} OR {b} ORDER BY merged DESC, probability DESC, a.id, name_a, b.id, name_b"""
     schema = texts("entity_a", "name_a", "entity_b", "name_b") | integers("merged")
     schema |= {"probability": pl.Float64} | texts("reason", "evidence")
-    return (
-        store.frame(sql, schema, parameters * 2)
-        .cast({"merged": pl.Boolean})
-        .sort("merged", "probability", *list(schema)[:4], descending=[True] * 2 + [False] * 4)
+    for rows in row_batches(store, sql, parameters * 2, BATCH):
+        yield pl.DataFrame(rows, schema, orient="row").cast({"merged": pl.Boolean})
+
+
+def spellings(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
+    """:func:`aliases` with the ``entity``'s key and the alias's own, ``folded``."""
+    where, parameters = _only("entity", keys)
+    schema = integers("entity") | texts("name", "folded") | integers("articles")
+    with store.snapshot():
+        found = column_frame(store, schema, f"FROM aliases WHERE {where}", *parameters)
+        found = found.rename({"name": "alias"}).join(labels(store, keys), left_on="entity", right_on="key")
+    found = found.select(
+        pl.col("id").alias("entity_id"), "name", "type", "alias", "articles", "entity", "folded"
     )
+    return found.sort("name", "entity_id", "articles", "alias", descending=[False, False, True, False])
+
+
+def merges(store: Store, keys: Iterable[int]) -> Iterable[tuple[int, str, str, float, str]]:
+    """The entity, two names, probability and reason of each match within these entities."""
+    sql = f"""
+        SELECT entity_a, name_a, name_b, probability, reason FROM matches
+        WHERE entity_a {AMONG} AND +entity_b = entity_a"""
+    return store.db.execute(sql, [listed(keys)])
 
 
 def edges(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
@@ -209,17 +268,32 @@ def rarest_first(store: Store, *entity_keys: int) -> list[int]:
     return sorted(entity_keys, key=lambda key: store.value(sql, [key]) or 0)
 
 
-def _aliases(store: Store, keys: Iterable[int] | None) -> pl.DataFrame:
+def _alias_lists(store: Store, keys: Iterable[int] | None) -> pl.DataFrame:
     where, parameters = _only("entity", keys)
-    schema = integers("entity") | texts("alias") | integers("articles")
-    found = store.frame(f"SELECT entity, name, articles FROM aliases WHERE {where}", schema, parameters)
-    return found.sort("articles", "alias", descending=[True, False])
+    schema = integers("entity") | texts("name") | integers("articles")
+    found = column_frame(store, schema, f"FROM aliases WHERE {where}", *parameters)
+    return found.sort("articles", "name", descending=[True, False]).group_by(key="entity").agg(aliases="name")
 
 
 def _authority_ids(store: Store, keys: Iterable[int] | None) -> pl.DataFrame:
+    """The view ``authority_ids``, which SQLite would work out whole before picking entities from it."""
     where, parameters = _only("entity", keys)
-    sql = f"SELECT entity, authority_id FROM authority_ids WHERE {where}"
+    sql = f"""
+        SELECT entity, authority_id FROM (
+            SELECT entity, authority_id, max(position) FROM links CROSS JOIN authorities ON name = authority
+            WHERE outcome = 'link' AND {where} GROUP BY entity
+        )"""
     return store.frame(sql, integers("entity") | texts("authority_id"), parameters)
+
+
+def _repeated(store: Store, passages: pl.Series) -> pl.Series:
+    """Repeated passages, among them all that are in these. It reads whichever of the two lists is shorter."""
+    first = "FROM (SELECT passage FROM repeated_passages LIMIT ?)"
+    found = integer_frame(store, ["passage"], first, len(passages))
+    if len(found) == len(passages):
+        among = f"FROM repeated_passages WHERE passage {AMONG}"
+        found = integer_frame(store, ["passage"], among, listed(passages.unique()))
+    return found["passage"]
 
 
 def _only(column: str, keys: Iterable[int] | None) -> tuple[str, list[str]]:

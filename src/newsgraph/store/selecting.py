@@ -8,7 +8,16 @@ from typing import NamedTuple
 import polars as pl
 
 from newsgraph.store.connection import Store
-from newsgraph.store.queries import AMONG, UNBUILT, integer_frame, integers, listed, texts
+from newsgraph.store.queries import (
+    AMONG,
+    UNBUILT,
+    column_frame,
+    integer_frame,
+    integers,
+    listed,
+    row_batches,
+    texts,
+)
 
 
 class Bounds(NamedTuple):
@@ -19,26 +28,26 @@ class Bounds(NamedTuple):
     sources: tuple[str, ...] = ()
 
 
-def counted_articles(store: Store, bounds: Bounds, around: int | None = None) -> pl.DataFrame:
-    """``article, id, story, source, published`` for the English articles that the last build covers.
+def counted_articles(
+    store: Store, bounds: Bounds, around: int | None = None, *, with_source: bool = False
+) -> pl.DataFrame:
+    """``article, story, published`` for the English articles that the last build covers.
 
     Args:
         around: Take only the stories in which this entity counts.
     """
     where, parameters = _within(bounds, around)
-    sql = f"""
-        SELECT key, id, story, source, published FROM articles
-        WHERE english AND key NOT IN {UNBUILT} AND {where}"""
-    schema = integers("article") | texts("id") | integers("story") | texts("source", "published")
-    return store.frame(sql, schema, parameters)
+    schema = integers("key", "story") | texts("published", *["source"] * with_source)
+    # Left to itself, SQLite would rather go through a large outlet's articles than one entity's.
+    table = "articles" if around is None else "articles INDEXED BY articles_by_story"
+    rest = f"FROM {table} WHERE english AND key NOT IN {UNBUILT} AND {where}"
+    return column_frame(store, schema, rest, *parameters).rename({"key": "article"})
 
 
 def article_batches(store: Store, bounds: Bounds, size: int = 5_000) -> Iterator[list[int]]:
     """The keys of all articles, counted or not, in order of id; always at least one batch."""
     where, parameters = _within(bounds)
-    cursor = store.db.execute(f"SELECT key FROM articles WHERE {where} ORDER BY id", parameters)
-    yield [key for (key,) in cursor.fetchmany(size)]
-    while rows := cursor.fetchmany(size):
+    for rows in row_batches(store, f"SELECT key FROM articles WHERE {where} ORDER BY id", parameters, size):
         yield [key for (key,) in rows]
 
 
@@ -48,6 +57,11 @@ def count_undated(store: Store, bounds: Bounds) -> int:
         return 0
     where, parameters = _within(Bounds(sources=bounds.sources))
     return int(store.value(f"SELECT count(*) FROM articles WHERE published IS NULL AND {where}", parameters))
+
+
+def outlet_names(store: Store) -> list[str]:
+    """The quick part of :func:`outlets`."""
+    return [name for (name,) in store.db.execute("SELECT DISTINCT source FROM articles") if name is not None]
 
 
 def outlets(store: Store) -> pl.DataFrame:
@@ -68,6 +82,12 @@ def reading_sizes(store: Store, articles: Collection[int]) -> pl.DataFrame:
     """``article`` and a ``size`` that is in proportion to its number of mentions."""
     rows = f"SELECT article, length(mentions) AS size FROM readings WHERE article {AMONG}"
     return integer_frame(store, ["article", "size"], f"FROM ({rows})", listed(articles))
+
+
+def stored_units(store: Store, entities: Collection[int]) -> pl.DataFrame:
+    """``entity`` and the ``units`` that name it in the whole build."""
+    found = integer_frame(store, ["key", "units"], f"FROM entities WHERE key {AMONG}", listed(entities))
+    return found.rename({"key": "entity"})
 
 
 def keys_of_types(store: Store, types: Collection[str]) -> pl.Series:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -50,7 +51,10 @@ def fetch() -> Path:
         options = ["-B", "-q", "-DincludeScope=runtime", f"-DoutputDirectory={fetched / 'lib'}"]
         result = subprocess.run([maven, _COPY, *options], cwd=scratch, capture_output=True, text=True)
         if result.returncode:
-            raise NewsgraphError(f"Maven could not fetch Neo4j:\n{(result.stdout + result.stderr)[:1500]}")
+            # Some releases of Maven print colour codes even in batch mode. The first line has the cause.
+            printed = re.sub(r"\x1b\[[0-9;]*m", "", result.stdout + result.stderr).strip()
+            cause = printed.partition("\n")[0][:1000]
+            raise NewsgraphError(f"Maven could not fetch Neo4j: {cause}")
         # Browser is unpacked so that our start page can be served beside it.
         browser = fetched / "lib" / f"neo4j-browser-{BROWSER_VERSION}.jar"
         with zipfile.ZipFile(browser) as jar:

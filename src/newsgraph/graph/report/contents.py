@@ -46,7 +46,7 @@ def contents(view: View) -> dict[str, Any]:
         reason=pl.when(pl.col("entity_id").is_duplicated()).then("reason"),
     )
     apart = (
-        queries.matches(view.store)
+        queries.matches(view.store, None if view.whole else entities["key"])
         .filter(merged=False)
         .filter(
             pl.struct(
