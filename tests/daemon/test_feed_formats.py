@@ -84,6 +84,11 @@ def test_a_feed_that_breaks_the_parser_is_a_plain_error():
         parse(RSS.replace("<item>", "<item><authors/><author>Ann</author>").encode())
 
 
+def test_a_summary_nested_past_the_limit_leaves_its_headline():
+    (entry,) = parse(rss({"title": "Deep", "description": "<div>" * 3000 + "<p>"}).encode()).entries
+    assert (entry.title, entry.text) == ("Deep", "")
+
+
 def test_a_body_that_names_a_file_is_not_opened(tmp_path):
     (tmp_path / "feed.xml").write_text(RSS)
     with pytest.raises(NotAFeedError):

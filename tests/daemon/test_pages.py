@@ -1,6 +1,7 @@
 import pytest
 from support.site import page, story
 
+from newsgraph import NewsgraphError
 from newsgraph.ingest.pages import extract, fragment_text
 
 TITLE, TEXT = story(1)
@@ -65,9 +66,14 @@ def test_the_declared_character_set_is_used():
     assert extract(html, None, "text/html; charset=windows-1251").text == "Москва встретила гостей."
 
 
-@pytest.mark.parametrize("html", [b"", b" ", b"<html><script>x()</script>", b"<div>" * 100_000], ids=len)
+@pytest.mark.parametrize("html", [b"", b" ", b"<html><script>x()</script>", b"<div>" * 2000], ids=len)
 def test_a_page_without_text_gives_nothing(html):
     assert extract(html) is None
+
+
+def test_a_page_nested_past_the_limit_is_refused_and_not_cut_short():
+    with pytest.raises(NewsgraphError, match="2,048 levels"):
+        text_of(PARAGRAPHS[0] + "<div>" * 100_000 + PARAGRAPHS[1])
 
 
 def test_a_fragment_keeps_its_paragraphs():

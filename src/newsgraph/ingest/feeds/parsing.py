@@ -219,7 +219,10 @@ def _link(link: str | None, base: str) -> str | None:
 def _text(written: str) -> str:
     """Feeds label HTML as text and text as HTML, and some were decoded wrongly before being published."""
     written = ftfy.fix_encoding(written)
-    return fragment_text(written) if _MARKUP.search(written) else unescape(written).strip()
+    try:
+        return fragment_text(written) if _MARKUP.search(written) else unescape(written).strip()
+    except NewsgraphError:
+        return ""  # one summary past the limits on pages must not cost the feed
 
 
 def _headline(written: str | None) -> str:

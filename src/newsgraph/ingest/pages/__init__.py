@@ -45,7 +45,7 @@ def extract(html: bytes, url: str | None = None, content_type: str | None = None
         content_type: The HTTP header, which may name the character set.
 
     Raises:
-        NewsgraphError: The page has more than :data:`MAX_TAGS` tags.
+        NewsgraphError: The page has more than :data:`MAX_TAGS` tags, or is nested too deeply.
     """
     root = parse_html(html, content_type)
     if root is None:
@@ -83,4 +83,7 @@ def _parse(html: str) -> etree._Element | None:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False, huge_tree=True)
     # Browsers read on past a stray </body> or </html>; libxml2 stops there.
     data = html.encode(errors="replace").replace(b"</html>", b"").replace(b"</body>", b"")
-    return etree.fromstring(data, parser)
+    root = etree.fromstring(data, parser)
+    if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):  # it stopped short
+        raise NewsgraphError("the page is nested more than 2,048 levels deep")
+    return root
