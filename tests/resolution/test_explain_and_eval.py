@@ -53,7 +53,8 @@ def test_explain_shows_the_verdict(tmp_path, cli):
 def test_pairs_are_scored_and_the_wrong_ones_written(tmp_path, cli):
     copy_sample(tmp_path)
     (tmp_path / "pairs.csv").write_text(PAIRS)
-    assert "1 wrongly merged, 1 missed" in cli("eval", "pairs", "pairs.csv", "--errors", "wrong.csv").stdout
+    printed = cli("eval", "pairs", "pairs.csv", "--errors", "wrong.csv").stdout
+    assert "1 wrongly merged, 1 missed" in printed and "taken as apart: 1." in printed
     assert "already in use" in cli("eval", "pairs", "pairs.csv", "--errors", "pairs.csv", status=1).stderr
     wrong = (tmp_path / "wrong.csv").read_text()
     assert "Bob Ashgrave" in wrong and "Never Printed" in wrong and "Darwazani" not in wrong

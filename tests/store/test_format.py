@@ -49,6 +49,12 @@ def test_a_mistyped_store_is_not_created(tmp_path, cli, command):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(("name", "cause"), [(".", "is a folder"), ("no/news.db", "folder does not exist")])
+def test_a_path_that_cannot_be_a_store_is_explained(tmp_path, name, cause):
+    with pytest.raises(StoreError, match=cause):
+        newsgraph.open(tmp_path / name)
+
+
 def test_a_reader_sees_the_last_commit_while_a_writer_works(tmp_path):
     writer = Store(tmp_path / "odd name?#%.db")
     with writer.write() as db:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import newsgraph
-from newsgraph.cli.options import StorePath, check_outputs
+from newsgraph.cli.options import StorePath
 from newsgraph.cli.printing import print_frame, print_table
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ def pairs(pairs: Pairs, errors: Errors = None, store: StorePath = None) -> None:
     """Score the last build against labelled pairs of names."""
     from newsgraph.tables import write_table
 
-    check_outputs([pairs], errors)
     with newsgraph.open(store, readonly=True) as news:
         report = news.eval_pairs(pairs)
     counts = report.counts
@@ -34,6 +33,8 @@ def pairs(pairs: Pairs, errors: Errors = None, store: StorePath = None) -> None:
     ]
     print_table(["measure", "value", "95% from", "to"], rows)
     print(f"\nOf {len(report.pairs):,} pairs: {counts.wrong} wrongly merged, {counts.missed} missed.")
+    if unknown := len(report.pairs) - len(report.pairs.drop_nulls(["entity_a", "entity_b"])):
+        print(f"Pairs with a name that no entity has in just that spelling, taken as apart: {unknown:,}.")
     if errors:
         write_table(report.wrong, errors)
     elif counts.wrong:
@@ -50,7 +51,6 @@ def entities(
     """Score the last build against mentions whose identities are known."""
     from newsgraph.tables import write_table
 
-    check_outputs([labelled], errors)
     with newsgraph.open(store, readonly=True) as news:
         report = news.eval_entities(labelled, type)
     scores: dict[str, Score | Counts] = {"B-cubed": report.b_cubed, "pairwise": report.pairwise}
@@ -72,9 +72,10 @@ def paper(
     store: StorePath = None,
 ) -> None:
     """Rerun the fusion paper's Table 1 on this store, beside the default method."""
-    from newsgraph.tables import write_table
+    from newsgraph.tables import check_writable, write_table
 
-    check_outputs([pairs], output)
+    if output:
+        check_writable(output)
     with newsgraph.open(store, readonly=True) as news:
         experiment = news.eval_paper(pairs)
     print_frame(experiment.table)

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 import typer
 
-from newsgraph.cli.options import check_outputs
 from newsgraph.cli.printing import print_table
 
 app = typer.Typer()
@@ -41,9 +40,10 @@ def ner(
     newsgraph eval ner labelled.jsonl --tagger builtin --tagger dslim/bert-base-NER
     """
     from newsgraph.eval.ner import evaluate_ner
-    from newsgraph.tables import write_table
+    from newsgraph.tables import check_writable, write_table
 
-    check_outputs(files, output)
+    if output:
+        check_writable(output)
     scores = evaluate_ner(files, tagger, by=by, half=half)
     taggers = scores["tagger"].unique(maintain_order=True).to_list()
     for (data,), part in scores.group_by("data", maintain_order=True):

@@ -1,12 +1,9 @@
 """The options that several commands share."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
-
-from newsgraph.errors import NewsgraphError
 
 StorePath = Annotated[
     Path | None,
@@ -19,15 +16,3 @@ Output = Annotated[
     Path,
     typer.Option("--output", "-o", metavar="FILE", help="Where to write; the extension picks the format."),
 ]
-
-
-def check_outputs(inputs: Iterable[Path | None], *outputs: Path | None) -> None:
-    """Before any long work, refuse a table that cannot be written or would replace another file in use."""
-    from newsgraph.tables import check_writable
-
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise NewsgraphError(f"{path} is already in use in this command; name another file to write.")
-        check_writable(path)
-        taken.add(path.resolve())

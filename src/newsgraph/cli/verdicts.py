@@ -8,6 +8,7 @@ import typer
 import newsgraph
 from newsgraph.cli.options import StorePath
 from newsgraph.cli.printing import harmless, print_frame
+from newsgraph.store.status import counted
 from newsgraph.store.verdicts import Verdict
 
 app = typer.Typer()
@@ -69,16 +70,14 @@ def review(
             if output.exists():
                 raise newsgraph.NewsgraphError(f"{output} exists and may hold answers. Choose another name.")
             write_table(pairs := news.review(limit), output)
-            print(
-                f"Wrote {len(pairs)} pairs. Put yes or no under `same`, "
-                f"then run `newsgraph review --apply {output}`."
-            )
+            advice = f"Put yes or no under `same`, then run `newsgraph review --apply {output}`."
+            print(f"Wrote {counted(len(pairs), 'pair')}. {advice if len(pairs) else 'None is doubtful.'}")
             return
         sheet = apply or _ask(news.review(limit).rows(named=True))
         made = news.apply_review(sheet, author=author, rebuild=rebuild) if sheet else []
     for verdict in made:
         _confirm(verdict)
-    print(f"Recorded {len(made)} verdict{'' if len(made) == 1 else 's'}.")
+    print(f"Recorded {counted(len(made), 'verdict')}.")
 
 
 @app.command()
@@ -159,6 +158,8 @@ def _confirm(verdict: Verdict, what: str = "Verdict") -> None:
 def _ask(pairs: list[dict[str, object]]) -> list[dict[str, object]]:
     """Ask until the reviewer quits. Ctrl-C and the end of input quit too, and keep the answers so far."""
     answered: list[dict[str, object]] = []
+    if not pairs:
+        print("No pair is doubtful.")
     try:
         for number, pair in enumerate(pairs, 1):
             state = "merged" if pair["merged"] else "apart"

@@ -45,7 +45,7 @@ class EntityReport:
 
 def read_pairs(source: TableSource) -> pl.DataFrame:
     """``name_a, name_b, same`` and any other columns; rows with no answer are left out."""
-    table = read_table(source)
+    table = read_table(source, ("name_a",))
     found = {wanted: find_column(table, wanted) for wanted in ("name_a", "name_b", "same")}
     if missing := [wanted for wanted, column in found.items() if column is None]:
         raise NewsgraphError(
@@ -86,13 +86,14 @@ def evaluate_pairs(store: Store, source: TableSource) -> PairReport:
 
 def evaluate_entities(store: Store, source: TableSource, types: Sequence[str]) -> EntityReport:
     """Score the mentions of some types that have an ``entity``. An unresolved one is a cluster of its own."""
-    table = read_table(source)
-    if not {"id", "mentions"} <= set(table.columns):
+    table = read_table(source, ("mentions",))
+    columns = [column for wanted in ("id", "mentions") if (column := find_column(table, wanted))]
+    if len(columns) < 2:
         raise NewsgraphError("Labelled articles need an id, and mentions with start, end, type and entity.")
     try:
         rows = [
             (id, mention["start"], mention["end"], str(mention["entity"]))
-            for id, mentions in table.select("id", "mentions").drop_nulls().iter_rows()
+            for id, mentions in table.select(columns).drop_nulls().iter_rows()
             for mention in json.loads(mentions)
             if mention["type"] in types and mention.get("entity") and mention.get("named", True)
         ]

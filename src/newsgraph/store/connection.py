@@ -95,13 +95,27 @@ class Store:
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise  # our own fault, not the user's
         except sqlite3.DatabaseError as error:
-            raise StoreError(f"Cannot use the store {self.path}: {error}.") from error
+            raise StoreError(f"Cannot use the store {self.path}: {self._obstacle() or error}.") from error
         if self._unlocked_at and self._unlocked_at != self._stamp():
             raise StoreError(f"{self.path} was changed by another user while being read. Open it again.")
+
+    def _obstacle(self) -> str | None:
+        """The plain cause, where there is one, of an error that SQLite words obscurely."""
+        if self.path.is_dir():
+            return "it is a folder"
+        if not self.path.parent.is_dir():
+            return "its folder does not exist"
+        if self.path.exists() and not os.access(self.path, os.R_OK):
+            return "you may not read it"
+        return None if self.readonly or _may_write(self.path.resolve()) else "you may not write there"
 
     def _stamp(self) -> tuple[int, int]:
         status = self.path.stat()
         return status.st_mtime_ns, status.st_size
+
+
+def _may_write(path: Path) -> bool:
+    return all(os.access(each, os.W_OK) for each in (path, path.parent) if each.exists())
 
 
 def _is_idle_and_foreign(path: Path) -> bool:
@@ -110,5 +124,4 @@ def _is_idle_and_foreign(path: Path) -> bool:
     Readers share their locks through two files beside the store. Someone who may not write there cannot make
     them, and if made by someone who may not write the store, they would shut out its owner.
     """
-    ours = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
-    return not ours and not Path(f"{path}-wal").exists()
+    return not _may_write(path) and not Path(f"{path}-wal").exists()

@@ -15,7 +15,7 @@ class DaemonSettings(msgspec.Struct, frozen=True, kw_only=True):
 
     workers: Annotated[int, Meta(ge=1, le=1024)] | None = None
     tagger: str | None = None
-    contact: Annotated[str, Meta(pattern=r"^[ -~]+\Z")] | None = None
+    contact: str | None = None
     host_delay: Annotated[float, Meta(ge=0, le=3600)] = 1.0
     min_interval: _Positive = 300.0
     max_interval: _Positive = 3 * 3600.0
@@ -25,3 +25,7 @@ class DaemonSettings(msgspec.Struct, frozen=True, kw_only=True):
     rebuild_hours: _Positive = 24.0
     keep_text_days: _Positive | None = None
     metrics_port: Annotated[int, Meta(ge=1, le=65535)] | None = None
+
+    def __post_init__(self) -> None:
+        if self.contact and not (self.contact.isascii() and self.contact.isprintable()):
+            raise ValueError("`contact` goes into an HTTP header, so it must be one line of plain ASCII")
