@@ -1,0 +1,100 @@
+"""The README and docs/ against the product."""
+
+import inspect
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+import newsgraph
+from newsgraph.cli import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = {
+    page.relative_to(ROOT).as_posix(): page.read_text(encoding="utf-8")
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+MANUAL = "".join(PAGES.values())
+
+
+def commands(group, path=()):
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from commands(command, (*path, name))
+        else:
+            yield " ".join((*path, name)), command
+
+
+COMMANDS = dict(commands(typer.main.get_command(app)))
+
+
+def shell_blocks(text):
+    return "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
+
+
+def anchors(page):
+    prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_has_help_and_is_in_the_manual(name):
+    assert COMMANDS[name].help
+    assert [parameter.name for parameter in COMMANDS[name].params if not parameter.help] == []
+    assert re.search(rf"(?:`|newsgraph ){name}\b", MANUAL)
+
+
+def test_a_command_that_opens_the_users_store_takes_the_option():
+    opening = {
+        name for name, command in COMMANDS.items() if "open(store" in inspect.getsource(command.callback)
+    }
+    taking = {name for name, command in COMMANDS.items() if any("--store" in p.opts for p in command.params)}
+    assert {"build", "undo"} <= opening <= taking
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_pages_links_resolve(page):
+    for target in re.findall(r"\]\((?!https?:)([^)]+)\)", PAGES[page]):
+        name, _, anchor = target.partition("#")
+        file = (ROOT / page).parent / name if name else ROOT / page
+        assert file.exists(), target
+        assert not anchor or anchor in anchors(file), target
+
+
+def test_the_readme_leads_to_every_page():
+    assert [page for page in PAGES if f"]({page})" not in PAGES["README.md"]] == ["README.md"]
+
+
+def test_the_commands_shown_exist_and_take_their_options():
+    shown = re.findall(r"(?:^|&& )newsgraph ([^&#\n]*)", shell_blocks(MANUAL), re.MULTILINE)
+    assert len(shown) > 30
+    for line in shown:
+        words = shlex.split(line.rstrip("\\"))
+        command = COMMANDS.get(words[0]) or COMMANDS[" ".join(words[:2])]
+        taken = {flag for option in command.params for flag in (*option.opts, *option.secondary_opts)}
+        assert {word for word in words if word.startswith("-")} <= taken, line
+
+
+def test_the_python_api_is_in_the_manual():
+    public = [name for name in (*dir(newsgraph.Newsgraph), *newsgraph.__all__) if not name.startswith("_")]
+    assert [name for name in public if not re.search(rf"[`.]{name}\b", MANUAL)] == []
+
+
+def test_the_quick_start_runs_as_written(tmp_path):
+    script = f'newsgraph() {{ {shlex.quote(sys.executable)} -m newsgraph "$@"; }}\n'
+    done = subprocess.run(
+        ["sh", "-ec", script + shell_blocks(PAGES["docs/quickstart.md"])],
+        cwd=tmp_path,
+        env={name: value for name, value in os.environ.items() if name != "NEWSGRAPH_STORE"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert "Withdrew verdict 1" in done.stdout and "Emmanuel Macron" in done.stdout
+    assert re.search(r"reads (\d+) invented", PAGES["docs/quickstart.md"])[1] in done.stdout.splitlines()[0]
