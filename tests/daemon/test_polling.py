@@ -181,6 +181,22 @@ def test_adding_a_home_page_finds_its_feed(news, site):
     assert news.remove_feeds(home) == [feed]
 
 
+def test_pages_that_are_always_told_to_wait_are_tried_ever_more_seldom_and_then_dropped(news, site):
+    entry = site.publish(1)
+    site.serve("/news/1", (429, {}, ""))
+    news.add_feeds(site.serve("/feed", rss(entry)), check=False)
+
+    def due_after_a_try_at(days):
+        news._store.db.execute("UPDATE items SET seen = ?, due = 0", [time.time() - days * schedule.DAY])
+        poll_round(news)
+        return news._store.value("SELECT due FROM items")
+
+    (article,) = poll_round(news)
+    assert article["text"] == summary(1)
+    assert due_after_a_try_at(days=10) > time.time() + 4 * schedule.DAY
+    assert due_after_a_try_at(days=31) is None
+
+
 def test_a_removed_feeds_queue_passes_to_another_that_lists_the_item(news, site):
     entry = site.publish(1)
     site.serve("/news/1", (500, {}, ""))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import random
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -110,9 +111,12 @@ async def _read(services: Services, entry: Entry, feed: Feed, page: Body | str) 
 
 
 def _retry_time(item: Item, lasting: bool, not_before: float = 0) -> float | None:
-    # Being asked to wait is no failure of the page, and is never a reason to give it up.
-    wait = schedule.page_retry(1 if not_before else item.attempts + 1, lasting)
-    return None if wait is None else max(time.time() + wait, not_before)
+    now = time.time()
+    if not_before:
+        wait = schedule.paused_page_retry(now - item.seen, random.random())
+    else:
+        wait = schedule.page_retry(item.attempts + 1, lasting)
+    return None if wait is None else max(now + wait, not_before)
 
 
 def prepare_worker(tagger: str | None) -> None:

@@ -18,6 +18,7 @@ DOWNTIME = 900.0
 """Silence from the daemon for longer than this is a gap in coverage."""
 
 GONE_RECHECK = 30 * DAY
+LONGEST_PAUSE = 30 * DAY
 PAGE_RETRIES = (300.0, HOUR / 2, 2 * HOUR, 8 * HOUR, DAY, 3 * DAY, 7 * DAY)
 _MEMORY = 2 * DAY
 
@@ -55,6 +56,15 @@ def page_retry(attempts: int, lasting: bool) -> float | None:
     return waits[attempts - 1] if attempts <= len(waits) else None
 
 
+def paused_page_retry(age: float, dice: float) -> float | None:
+    """The wait for a page whose server asks for a pause, or None to stop. ``age`` is the entry's.
+
+    That is no failure of the page, so its tries are not counted. But some servers always answer a robot
+    with 429, and their pages must not pile up, each keeping the server paused and its feed unread.
+    """
+    return None if age > LONGEST_PAUSE else max(PAGE_RETRIES[0], age * (0.5 + dice))
+
+
 def revision_delay(revisions: int) -> float:
     """How long to put off re-reading an edited entry: some feeds "edit" every entry at every poll."""
     return 0 if revisions <= 5 else min(HOUR * 2.0 ** min(revisions - 6, 10), 7 * DAY)
@@ -65,9 +75,9 @@ def retry_after(header: str | None, now: float) -> float | None:
     if header is None:
         return None
     if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", header.strip()):
-        return min(float(header), 30 * DAY)
+        return min(float(header), LONGEST_PAUSE)
     when = _http_date(header)
-    return None if when is None else min(max(when - now, 0), 30 * DAY)
+    return None if when is None else min(max(when - now, 0), LONGEST_PAUSE)
 
 
 def freshness(headers: Mapping[str, str], now: float) -> float:
