@@ -8,7 +8,6 @@ import typer
 import newsgraph
 from newsgraph.cli.options import StorePath
 from newsgraph.cli.printing import harmless, print_frame
-from newsgraph.store.status import counted
 from newsgraph.store.verdicts import Verdict
 
 app = typer.Typer()
@@ -61,6 +60,7 @@ def review(
     newsgraph review -o sheet.xlsx --limit 200
     newsgraph review --apply sheet.xlsx
     """
+    from newsgraph.store.status import counted
     from newsgraph.tables import write_table
 
     if output and apply:
