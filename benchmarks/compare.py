@@ -87,6 +87,10 @@ def measure(title: str, pairs: pl.DataFrame, type: str, python: str) -> None:
     true_pairs = pairs.filter("same").select("name_a", "name_b").rows()
     keys = [[set(names.blocking_keys(name, type)) for name in pair] for pair in true_pairs]
     print(f"  true pairs that share a blocking key: {np.mean([bool(x & y) for x, y in keys]):.3f}")
+    # Screening counts "Trust I" as "Trust II", which newsgraph means to keep apart.
+    ours, theirs = (pl.col(name).str.extract_all(r"\d+|\b[IVX]+\b") for name in ("name_a", "name_b"))
+    numbered = pairs.select(ours != theirs).to_series().to_numpy()
+    print(f"  errors on pairs that differ in a number: {((scores >= 0.5) != same)[numbered].sum()}")
     peers = {"RapidFuzz": rapidfuzz_scores(a, b), "nomenklatura": nomenklatura_scores(a, b, type, python)}
     for peer, results in peers.items():
         ranked = [

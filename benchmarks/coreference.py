@@ -7,10 +7,10 @@ import argparse
 import gzip
 import json
 import time
-import zlib
 from pathlib import Path
 
 from newsgraph.eval.metrics import b_cubed
+from newsgraph.eval.name_pairs import is_held_out
 from newsgraph.ingest.coreference import chain_mentions
 from newsgraph.model import TYPES, Span
 
@@ -66,7 +66,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--quick", action="store_true", help="time 500 articles, not 10,000")
     options = parser.parse_args()
-    measure("DWIE", [d for d in read(options.data, "dwie") if zlib.crc32(d["id"].encode()) // 2 % 2])
+    measure("DWIE", [d for d in read(options.data, "dwie") if is_held_out(d["id"])])
     measure("GUM news", read(options.data, "gum-news"))
     time_news(options.data, 500 if options.quick else 10_000)
 

@@ -80,3 +80,33 @@ def test_qgram_agrees_with_counting(pairs):
 
     expected = [2 * (grams(a) & grams(b)).total() / (len(a) + len(b) + 4) for a, b in pairs]
     assert similarity.qgram([a for a, _ in pairs], [b for _, b in pairs]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "same"),
+    [
+        ("JSC Volga Tractor Corporation", "Volga Tractor Corporation Joint Stock Company", True),
+        ("Fjellvann Besloten Vennootschap", "Fjellvann B.V.", True),
+        ("Lumora Inc.", "Lumora Corp.", True),
+        ("Lumora Inc.", "Lumroa Inc.", True),
+        ("Lumora Motors", "Lumora", True),
+        ("Lumora AG", "Lumora GmbH", False),
+        ("Lumora Systems Ltd", "Lumora Ltd", False),
+        ("Lumora Fund II L.P.", "Lumora Fund III L.P.", False),
+    ],
+)
+def test_registered_names_of_companies(a, b, same):
+    assert compare([{"name_a": a, "name_b": b}], type="org")["same"][0] == same
+
+
+def test_capitals_mark_a_leading_surname():
+    marked, plain = name_probabilities(["DUPONT Jean", "Jean Dupont"], ["Jean-Luc Dupond"] * 2)
+    assert marked == plain
+
+
+def test_workers_score_as_one_process_does(monkeypatch):
+    surnames = ["Quill", "Quil", "Marsh", "Marshe", "Okafor"]
+    rows = [{"name_a": f"Ann {a}", "name_b": f"Anne {b}"} for a in surnames for b in surnames]
+    expected = compare(rows)
+    monkeypatch.setattr("newsgraph.matching.compare._BATCH", 2)
+    assert compare(rows).equals(expected)

@@ -7,17 +7,16 @@ import argparse
 import zlib
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 from variants import Pair, made_up_pairs
 
 from newsgraph import names
 from newsgraph.eval.name_pairs import look_alike_pairs, read_legislators, read_screening_pairs
-from newsgraph.matching.compare import FEATURES, MODEL, describe
+from newsgraph.matching.name_scores import FEATURES, MODEL, describe
 from newsgraph.matching.trees import Trees
 
 HELPS = """given surname middle suffix weakest word_similarity similarity rest_spelling rest_sound rest_start
-    whole_sound whole_spelling closest_rest"""
+    rest_prefix rest_ending rest_inside whole_sound"""
 HURTS = "conflict established familiar edits shared_currency rest_currency rest_given"
 MONOTONE = dict.fromkeys(HELPS.split(), 1) | dict.fromkeys(HURTS.split(), -1)
 
@@ -67,7 +66,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     sources = training_pairs(parser.parse_args().data)
     pairs = [(*pair, weight) for source, weight in sources for pair in source]
-    rows = np.array([describe(a, b, names.compare_names(a, b)) for a, b, _, _ in pairs])
+    rows = describe([(a, b) for a, b, _, _ in pairs])[0]
     _, _, same, weights = zip(*pairs, strict=True)
     model = Trees.fit(
         rows, same, FEATURES, monotone=MONOTONE, weights=weights, max_iter=120, min_samples_leaf=40

@@ -16,7 +16,7 @@ def compare(
         Path, typer.Argument(metavar="PAIRS", help="A table with the columns name_a and name_b.")
     ],
     output: Output,
-    type: Annotated[str, typer.Option(help="people, orgs or places; a type column outranks it.")] = "people",
+    type: Annotated[str, typer.Option(help="person, org or place; a type column outranks it.")] = "person",
     threshold: Annotated[float, typer.Option(help="The score from which two names are the same.")] = 0.5,
 ) -> None:
     """Score pairs of names, with no corpus.
@@ -25,7 +25,7 @@ def compare(
 
     \b
         newsgraph compare pairs.csv -o scored.csv
-        newsgraph compare companies.xlsx --type orgs -o scored.xlsx
+        newsgraph compare companies.xlsx --type org -o scored.xlsx
     """
     from newsgraph import tables
     from newsgraph.matching import compare as comparing

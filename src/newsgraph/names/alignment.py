@@ -25,9 +25,11 @@ def align(a: _Words, b: _Words, grade: Callable[[_Words, _Words, int, int], int]
                 break
         else:
             free_a.append(i)
-    options = [
-        (-g, abs(i - j), i, j) for i in free_a for j in free_b if (g := grade(a, b, i, j)) != DIFFERENT
-    ]
+    options = []
+    for i in free_a:
+        for j in free_b:
+            if (found := grade(a, b, i, j)) != DIFFERENT:
+                options.append((-found, abs(i - j), i, j))
     if options:
         for negated, _, i, j in sorted(options):
             if i in free_a and j in free_b:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from string import ascii_letters, digits
 
 from anyascii import anyascii
@@ -18,7 +19,9 @@ _KEPT = ascii_letters + digits
 _PLAIN = bytes(ord(chr(code).lower()) if chr(code) in _KEPT else 32 for code in range(256))
 _HAN_OR_HANGUL = re.compile("([\u3400-\u9fff\uac00-\ud7a3])")
 _UNSTABLE = str.maketrans("s", "k", "Afh")
-_DOUBLED = re.compile(r"([a-z])\1+")
+_CLASSES = bytes.maketrans(b"zcgjdbvaeiou", b"sskktpf.....")
+_FOREIGN_ENDING = re.compile(r"(?<=.{4})(?:ova|i?us|i?js|[ai]s|s)$")
+"""What Czech, Latvian, Lithuanian and Latin add to a foreign name."""
 
 
 def fold(text: str) -> str:
@@ -31,36 +34,35 @@ def fold(text: str) -> str:
     return " ".join(text.encode().translate(_PLAIN, b"'`").decode().split())
 
 
-def _rules(section: str) -> tuple[re.Pattern[str], list[str]]:
-    rules = [line.split() for line in sections("spelling")[section]]
-    return re.compile("|".join(f"({rule[0]})" for rule in rules)), ["", *(r[1].strip("-") for r in rules)]
+def _rewriter(section: str) -> Callable[[str], str]:
+    rules = [
+        (p, line[-1].strip("-")) for line in map(str.split, sections("spelling")[section]) for p in line[:-1]
+    ]
+    # An empty group after each rule tells which one fitted; a group around it would hide its first letter.
+    pattern = re.compile("|".join(f"{rule}()" for rule, _ in rules))
+    replacements = ["", *(replacement for _, replacement in rules)]
+    return partial(pattern.sub, lambda match: replacements[match.lastindex or 0])
 
 
-_SPELLING = _rules("spelling")
-_SOUND = _rules("sound")
-_CONTINENTAL = _rules("continental")
-_ENDING = _rules("ending")
-
-
-def _rewrite(word: str, pattern: re.Pattern[str], replacements: list[str]) -> str:
-    rewritten = pattern.sub(lambda match: replacements[match.lastindex or 0], word)
-    return _DOUBLED.sub(_first, rewritten)
-
-
-def _first(match: re.Match[str]) -> str:
-    return match[1]
+_respell = _rewriter("spelling")
+_continental = _rewriter("continental")
+_single = partial(re.compile(r"([a-z])(?=\1)").sub, "")
 
 
 @lru_cache(CACHED)
 def spelling(word: str) -> str:
     """A folded word without the marks of one romanisation: Mahmoud and Mahmud, Qaddafi and Khadafy."""
-    return _rewrite(word, *_SPELLING) or word
+    return _single(_respell(word)) or word
 
 
 @lru_cache(CACHED)
 def sound(word: str) -> str:
     """A folded word's consonants by class, which also joins Gaddafi to Qadhafi and Usama to Osama."""
-    return _rewrite(spelling(word), *_SOUND).replace(".", "") or word
+    spelt = spelling(word)
+    opening = "A" if spelt.startswith(("a", "e", "i", "o", "u")) else "h" if spelt[:1] == "h" else ""
+    # Vowels go last, since they keep like consonants apart.
+    classes = spelt.encode().translate(_CLASSES, b"h").decode()
+    return opening + _single(classes).replace(".", "") or word
 
 
 @lru_cache(CACHED)
@@ -72,5 +74,8 @@ def outline(word: str) -> str:
 @lru_cache(CACHED)
 def readings(word: str) -> tuple[str, ...]:
     """The spellings that a word may stand for: Michail as Mikhail, Merkelová as Merkel."""
-    stem = _rewrite(word, *_ENDING)
-    return tuple({spelling(form) for base in {word, stem} for form in (base, _rewrite(base, *_CONTINENTAL))})
+    stem = _single(_FOREIGN_ENDING.sub("", word) if word.endswith(("s", "ova")) else word)
+    forms = {word, stem, _single(_continental(word))}
+    if stem != word:
+        forms.add(_single(_continental(stem)))
+    return tuple({*map(spelling, forms)})

@@ -24,6 +24,7 @@ def commonness(part: str, role: Literal["given", "surname"]) -> float:
     return _shares(role).get(part, RARE)
 
 
+@lru_cache(CACHED)
 def is_given_name(word: str) -> bool:
     """Whether a folded word is more often a given name than a surname."""
     return word in GIVEN_GENDER or commonness(word, "given") > 3 * commonness(word, "surname")
@@ -32,4 +33,4 @@ def is_given_name(word: str) -> bool:
 @lru_cache(CACHED)
 def currency(word: str) -> float:
     """How current a folded word is in names: 0 if unlisted, and 1 more for ten times the bearers."""
-    return log10(max(commonness(word, "given"), commonness(word, "surname"), RARE) / RARE)
+    return log10(max(_shares("given").get(word, RARE), _shares("surname").get(word, RARE), RARE) / RARE)

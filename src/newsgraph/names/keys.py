@@ -13,7 +13,7 @@ from newsgraph.names.words import formal_names
 _MAX_WORDS = 6
 _TELLING_SOUNDS = 5
 """With fewer consonants than this, thousands of names sound alike."""
-_ENDS = {3: range(7), 4: range(6, 9), 5: range(8, MAX_LENGTH)}
+_ENDS = ((3, range(7)), (4, range(6, 9)), (5, range(8, MAX_LENGTH)))
 """How many last letters to keep, by length of surname: many long ones end in -son or -man."""
 
 
@@ -22,6 +22,8 @@ def name_key(text: str, type: str = "PERSON") -> str:
     if type != "PERSON":
         return parse_body(text, type).key or text
     name = parse_person(text)
+    if not name.style and not name.suffix:
+        return " ".join(name.words) or text
     return " ".join(filter(None, (name.style, *name.words, name.suffix))) or text
 
 
@@ -43,13 +45,16 @@ def _person_keys(name: PersonName) -> list[str]:
     given, surname = name.core[0], name.core[-1]
     # Any two words in either order: middle names, double surnames, surname first, transliterations.
     pairs = list(combinations(words, 2))
-    pairs += [(other, surname) for other in (*sorted(formal_names(given)), name.nickname) if other]
+    if (formal := formal_names(given)) or name.nickname:
+        pairs += [(other, surname) for other in (*sorted(formal), name.nickname) if other]
     if len(name.words) > 2:  # Jong Un and Jongun, De Santis and DeSantis
         pairs += [(words[0], "".join(name.words[-2:])), ("".join(name.words[:2]), surname)]
-    for a, b in pairs:
-        keys.append(_unordered(spelling(a), spelling(b)))
-        if len(sound(a)) + len(sound(b)) >= _TELLING_SOUNDS:
-            keys.append("~" + _unordered(sound(a), sound(b)))
+    for first, second in pairs:
+        a, b = spelling(first), spelling(second)
+        keys.append(f"{a}+{b}" if a < b else f"{b}+{a}")
+        a, b = sound(first), sound(second)
+        if len(a) + len(b) >= _TELLING_SOUNDS:
+            keys.append(f"~{a}+{b}" if a < b else f"~{b}+{a}")
     # An initial, a shortened name or a late typo keeps the start of a word; an early typo keeps its end.
     spelt_given, spelt_surname = spelling(given), spelling(surname)
     keys += [
@@ -57,9 +62,9 @@ def _person_keys(name: PersonName) -> list[str]:
         f"-{given[-3:]} {spelt_surname}",
         f"{spelt_given} {surname[:3]}-",
     ]
-    keys += [
-        f"{spelt_given} -{surname[-kept:]}" for kept, lengths in _ENDS.items() if len(surname) in lengths
-    ]
+    for kept, lengths in _ENDS:
+        if len(surname) in lengths:
+            keys.append(f"{spelt_given} -{surname[-kept:]}")
     if len(surname) < 7:
         keys.append(f"{spelt_given} {surname[0]}-{surname[-1]}")
     if len(sound(surname)) > 3:  # a slip in both parts
@@ -70,10 +75,6 @@ def _person_keys(name: PersonName) -> list[str]:
 def _selective_sound(word: str) -> str:
     """One consonant says too little: Li, Lu and Lee would all be one block."""
     return sound(word) if len(sound(word)) > 1 else spelling(word)
-
-
-def _unordered(a: str, b: str) -> str:
-    return f"{a}+{b}" if a < b else f"{b}+{a}"
 
 
 def _single_keys(word: str) -> list[str]:

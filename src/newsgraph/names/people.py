@@ -29,9 +29,10 @@ _SUFFIXES = {numeral: numeral for numeral in NUMERALS} | {
     "3rd": "iii",
 }
 _ENDINGS = _DEGREES | _SUFFIXES.keys()
-_SPECIAL = TITLES | PARTICLES | _DOUBTFUL | _ENDINGS
+_SPECIAL = TITLES | PARTICLES | _DOUBTFUL | _ENDINGS | {"o", "mc"}
 
-_ORDINARY = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)*")
+_ORDINARY = re.compile(r"(?:{0}[ -]|[A-Z]\. )*{0}".format("(?:Mc)?[A-ZÀ-ÖØ-Þ][a-zß-öø-ſ]++"))
+"""Most names are like this, and need none of the rules unless one of their words is special."""
 _ASIDE = re.compile(r"""\(([^()]*)\)?|\[[^\]]*\]|["“„«]([^"“”«»]+)["”“»]|(?<=\s)['‘]([^'‘’]+)['’](?=\s)""")
 _POSSESSIVE = re.compile(r"['’][sS]?$")
 _WORD = re.compile(r"(?:[^\s.]\.)+(?![^\s.]\.)|[^\s.]+\.?")
@@ -89,7 +90,7 @@ def parse_person(text: str) -> PersonName:
     """Take a name apart. Titles go by position and never empty it, so "Mr. King" and "Prince" survive."""
     text = text[:MAX_LENGTH]
     if _ORDINARY.fullmatch(text):
-        words = tuple(text.lower().split())
+        words = tuple(fold(text).split())
         if _SPECIAL.isdisjoint(words):
             return PersonName(text, words, words)
     text, nickname = _without_asides(text.replace("\N{SOFT HYPHEN}", ""))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import cache, lru_cache
+from itertools import product, starmap
 
 from rapidfuzz.distance import OSA
 
@@ -11,13 +12,15 @@ from newsgraph.names.folding import CACHED, outline, readings, sound, spelling
 from newsgraph.names.frequency import currency, is_given_name
 from newsgraph.names.lexicon import GIVEN_GENDER, sections
 
-# Grades of agreement, weakest first, so that a model can take them as numbers.
-DIFFERENT, MISSING, SOUND, TYPO, SHORTENED, INITIAL, NICKNAME, SPELLING, SAME = range(-1, 8)
-
+# Grades of agreement, weakest first, so that a model can take them as numbers; 0 is for a missing word.
+DIFFERENT = -1
+SOUND, TYPO, SHORTENED, INITIAL, NICKNAME, SPELLING, SAME = range(1, 8)
 
 _FORMS = [line.split() for line in sections("same_names")["forms"]]
 _LISTED_PAIRS = frozenset((a, b) for line in _FORMS for a in line for b in line)
 _FAMILIAR = GIVEN_GENDER.keys() | {word for line in _FORMS for word in line}
+_EVERYDAY = {latin: frozenset(names) for latin, *names in map(str.split, sections("same_names")["latin"])}
+_NONE: frozenset[str] = frozenset()
 
 
 @cache
@@ -41,24 +44,20 @@ def _is_in_use(nickname: str, name: str) -> bool:
     return nickname not in GIVEN_GENDER or nickname[0] == name[0] or nickname[:3] in name
 
 
-@cache
-def _everyday_names() -> dict[str, frozenset[str]]:
-    lines = map(str.split, sections("same_names")["latin"])
-    return {latin: frozenset(names) for latin, *names in lines}
-
-
 def formal_names(word: str) -> frozenset[str]:
     """The given names that a word may stand for: "bill" gives "william"."""
-    return _formal_names().get(word, frozenset())
+    return _formal_names().get(word, _NONE)
 
 
 def _is_nickname(a: str, b: str) -> bool:
-    of_a, of_b = formal_names(a), formal_names(b)
+    formal = _formal_names()
+    of_a, of_b = formal.get(a, _NONE), formal.get(b, _NONE)
     if b in of_a or a in of_b or (a, b) in _LISTED_PAIRS:
         return True
-    for latin, other, formal in (a, b, of_b), (b, a, of_a):
-        if everyday := _everyday_names().get(latin):
-            return other in everyday or not everyday.isdisjoint(formal)
+    if everyday := _EVERYDAY.get(a):
+        return b in everyday or not everyday.isdisjoint(of_b)
+    if everyday := _EVERYDAY.get(b):
+        return a in everyday or not everyday.isdisjoint(of_a)
     # Two pet forms of one name, such as Bob and Bobby; Ed and Ned are more likely two men.
     return a[:3] == b[:3] and not of_a.isdisjoint(of_b)
 
@@ -68,7 +67,7 @@ def grade_spelling(a: str, b: str) -> int:
     """Whether two folded words could be one word, written in two ways."""
     if a == b:
         return SAME
-    shortest, longest = sorted((len(a), len(b)))
+    shortest, longest = (len(a), len(b)) if len(a) < len(b) else (len(b), len(a))
     if shortest < 2 or not (a.isalpha() and b.isalpha()):
         return DIFFERENT
     spelt_a, spelt_b = spelling(a), spelling(b)
@@ -78,14 +77,13 @@ def grade_spelling(a: str, b: str) -> int:
     # One letter is much of a short word, and its first letter is seldom mistyped.
     if edits == 1 and (shortest >= 5 or (shortest >= 3 and a[0] == b[0])):
         return TYPO
-    if min(currency(a), currency(b)) >= 1:  # two well-known names: Johnson is no slip for Jackson
+    if shortest < 4 or edits > longest // 2 + 1:
+        return DIFFERENT
+    if currency(a) >= 1 and currency(b) >= 1:  # two well-known names: Johnson is no slip for Jackson
         return DIFFERENT
     if a[0] == b[0] and ((edits == 2 and shortest + longest >= 14) or (edits == 3 and shortest >= 10)):
         return TYPO
-    if shortest < 4 or edits > longest // 2 + 1:
-        return DIFFERENT
-    alike = any(_sound_alike(x, y) for x in readings(a) for y in readings(b))
-    return SOUND if alike else DIFFERENT
+    return SOUND if any(starmap(_sound_alike, product(readings(a), readings(b)))) else DIFFERENT
 
 
 def _sound_alike(a: str, b: str) -> bool:
@@ -108,7 +106,7 @@ def grade_given(a: str, b: str) -> int:
         return SPELLING
     if _is_nickname(a, b):
         return NICKNAME
-    if _is_feminine_of(a, b) or _is_feminine_of(b, a):
+    if "a" in (a[-1], b[-1]) and (_is_feminine_of(a, b) or _is_feminine_of(b, a)):
         return DIFFERENT
     is_start = len(a) >= 3 and b.startswith(a)
     if a not in _FAMILIAR or b not in _FAMILIAR:
