@@ -164,6 +164,14 @@ def test_a_backup_overwrites_nothing_unasked(news, tmp_path):
         news.backup(news.path, overwrite=True)
 
 
+def test_a_backup_is_as_private_as_its_store(news, tmp_path):
+    news.backup(copy := tmp_path / "copy.db")
+    copy.chmod(0o644)
+    news.path.chmod(0o600)
+    news.backup(copy, overwrite=True)
+    assert copy.stat().st_mode & 0o777 == 0o600
+
+
 def test_a_stopped_daemon_shows_as_a_gap_not_as_silence(news, site):
     news.add_feeds(site.root, check=False)
     feeds.beat(news._store, time.time() - 86400)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from newsgraph.api.base import Base
 from newsgraph.errors import NewsgraphError
+from newsgraph.paths import user_path
 
 if TYPE_CHECKING:
     import threading
@@ -47,7 +48,7 @@ class Feeds(Base):
 
         if path is None and not starter:
             raise NewsgraphError("Give a file of feeds, or pass --starter for the bundled list.")
-        listed = read_list(Path(path).expanduser()) if path is not None else []
+        listed = read_list(user_path(path)) if path is not None else []
         return subscribe(self._store, listed + (read_list(STARTER) if starter else []), check=False)
 
     def export_feeds(self, path: str | os.PathLike[str]) -> None:
@@ -56,7 +57,7 @@ class Feeds(Base):
         from newsgraph.tables import write_table
 
         if Path(path).suffix.lower() in (".opml", ".xml"):
-            write_opml(self.feeds().select("url", "title").iter_rows(), Path(path).expanduser())
+            write_opml(self.feeds().select("url", "title").iter_rows(), Path(path))
         else:
             write_table(self.feeds(), path)
 
@@ -132,18 +133,21 @@ class Feeds(Base):
         from newsgraph.store.upkeep import copy_into
         from newsgraph.tables import replacing
 
-        target = Path(path).expanduser().resolve()
+        target = user_path(path).resolve()
         if str(target).removesuffix("-wal").removesuffix("-shm") == str(self.path.resolve()):
             raise NewsgraphError("A backup cannot take the place of the store itself.")
         if target.exists() and not overwrite:
             raise NewsgraphError(f"{path} exists. Choose another name, or pass --overwrite.")
         if Path(f"{target}-wal").exists() and Path(f"{target}-wal").stat().st_size:
             raise NewsgraphError(f"{path} is in use as a store. Choose another name.")
+        mode = self.path.stat().st_mode & 0o777 | 0o600  # it holds the feeds' passwords too
         with replacing(target) as scratch:
-            scratch.touch(mode=self.path.stat().st_mode & 0o777)  # it holds the feeds' passwords too
+            scratch.touch(mode=mode)
             copy_into(self._store, scratch)
             with scratch.open("rb+") as written:
                 os.fsync(written.fileno())
+        if target.stat().st_mode & 0o777 & ~mode:  # from the file that it replaced
+            target.chmod(mode)
 
     def _builders(self, settings: str | os.PathLike[str] | None) -> Builders:
         import msgspec

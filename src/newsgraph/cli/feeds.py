@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import newsgraph
+from newsgraph.cli.importing import Tagger, Workers
 from newsgraph.cli.options import Output, SettingsPath, StorePath
 from newsgraph.cli.printing import harmless, print_table
 
@@ -112,8 +113,8 @@ def run(
     once: Annotated[
         bool, typer.Option("--once", help="Poll every feed now, process, build and exit.")
     ] = False,
-    workers: Annotated[int | None, typer.Option(metavar="N", help="Processes. [default: one a core]")] = None,
-    tagger: Annotated[str | None, typer.Option(metavar="NAME", help="As for `import`.")] = None,
+    workers: Workers = None,
+    tagger: Tagger = None,
     contact: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Your address or web page, for the User-Agent.")
     ] = None,

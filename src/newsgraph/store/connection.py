@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from newsgraph.errors import StoreError
+from newsgraph.paths import user_path
 from newsgraph.store import migrations
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ class Store:
     """One connection to a store. Each thread and process opens its own."""
 
     def __init__(self, path: str | os.PathLike[str], *, readonly: bool = False, create: bool = True) -> None:
-        self.path = Path(path).expanduser().absolute()
+        self.path = user_path(path).absolute()
         self.readonly = readonly
         if not self.path.exists() and (readonly or not create):
             raise StoreError(
