@@ -158,3 +158,31 @@ def test_a_sitemap_index_leads_to_articles(news, site):
         site.serve("/map.xml", f"<sitemapindex {space}><sitemap><loc>{child}</loc></sitemap></sitemapindex>")
     )
     assert [(article["title"], article["text"]) for article in poll_round(news)] == [story(1)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "reason"),
+    [
+        ("application/octet-stream", bytes(range(256)) * 50, "not a web page"),
+        ("text/html", b"%PDF-1.4 " + bytes(range(256)) * 50, "not a web page"),
+        ("application/json", '{"error": "%s"}' % ("try again later " * 50), "not a web page"),
+        (
+            "text/html",
+            page("Page not found", "It may have moved, or never have been here. " * 20),
+            "an error page",
+        ),
+        (
+            "text/html",
+            page("404 Not Found", "It may have moved, or never have been here. " * 20),
+            "an error page",
+        ),
+        ("text/html", page("404 miners rescued", story(1)[1]), None),
+        ("application/octet-stream", page(*story(1)), None),
+    ],
+    ids=range(7),
+)
+def test_a_download_or_an_error_page_is_not_taken_for_the_article(site, offer, kind, body, reason):
+    entry = site.publish(1)
+    site.serve("/news/1", (200, {"Content-Type": kind}, body))
+    (article,) = offer(entry)
+    assert (article["reason"], article["text"]) == (reason, summary(1) if reason else story(1)[1])

@@ -12,9 +12,16 @@ from newsgraph.ingest.feeds.entries import Entry
 from newsgraph.ingest.pages import Page
 
 _SHORT = 400
+_LONGEST_ERROR = 3000
 _GATEWAY = re.compile(
     r"^(?:consent|guce|login|accounts?|auth|subscribe|myprivacy)\.|"
     r"/(?:consent|cookies?|cookiewall|gdpr|log-?in|sign-?in|subscribe|paywall|register|404|not-?found)(?:[/.]|$)"
+)
+_ERROR_TITLE = re.compile(
+    r"^\W*(?:error )?40[34](?:\W*$|\W+(?:error|forbidden|not found))|"
+    r"^\W*(?:(?:page|article|content|file) )?not found\W*$|"
+    r"\bpage (?:not found|unavailable|(?:cannot|can.t|could not) be found)|^\W*access denied\W*$",
+    re.IGNORECASE,
 )
 _SECTION = re.compile(r"(?:/[a-zA-Z]+(?:[-.][a-zA-Z]+)?){1,2}/?")
 
@@ -39,6 +46,12 @@ def reason_not_to_fetch(entry: Entry) -> str | None:
     if addresses.is_aggregator(entry.link):
         return "aggregator wrapper"
     return "the link is to a front page" if addresses.is_front_page(entry.link) else None
+
+
+def is_download(body: bytes, content_type: str | None) -> bool:
+    """Whether a link gave a document, an archive or data, whose bytes must not be read as prose."""
+    labelled_text = re.search(r"^text/|html|xml\b", (content_type or "text/").lower())
+    return body.startswith(b"%PDF") or not (labelled_text or b"<html" in body[:1024].lower())
 
 
 def from_feed(entry: Entry, reason: str) -> Choice:
@@ -71,6 +84,8 @@ def _mismatch(entry: Entry, page: Page, url: str) -> str | None:
     same_headline = overlap(entry.title, page.title, 1) >= 0.5
     if not entry.own_link and not (same_headline and overlap(entry.title, page.title, 2) > 0.5):
         return "the link is shared with other entries"
+    if not same_headline and _ERROR_TITLE.search(page.title) and len(page.text) < _LONGEST_ERROR:
+        return "an error page"
     parts = urlsplit(url)
     if redirected and not same_headline and _GATEWAY.search(f"{parts.hostname}{parts.path}".lower()):
         return "redirected to a consent or login page"

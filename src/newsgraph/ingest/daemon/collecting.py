@@ -96,7 +96,10 @@ async def _fetch(services: Services, item: Item, entry: Entry, feed: Feed) -> tu
         response = await services.client.get(str(entry.link), Trust(feed.url, feed.home), robots=True)
     except FetchError as error:
         return str(error), _retry_time(item, error.lasting, error.not_before)
-    return Body(response.url, response.body, response.headers.get("Content-Type")), _retry_time(item, True)
+    page = Body(response.url, response.body, response.headers.get("Content-Type"))
+    if choosing.is_download(page.html, page.content_type):
+        return "not a web page", _retry_time(item, True)
+    return page, _retry_time(item, True)
 
 
 async def _read(services: Services, entry: Entry, feed: Feed, page: Body | str) -> Prepared:
