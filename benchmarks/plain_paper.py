@@ -59,6 +59,8 @@ def matched_pairs(graph, chains, weights, threshold, max_degree):
 
 def read(corpus):
     """The strings of each article and of each chain, from a loaded corpus."""
-    forms = corpus.forms.with_columns(article=corpus.chains["article"].gather(corpus.forms["chain"]))
+    forms = corpus.spelled(corpus.forms, "text").with_columns(
+        article=corpus.chains["article"].gather(corpus.forms["chain"])
+    )
     articles = forms.filter("counted").group_by("article").agg("text")["text"].to_list()
     return list(map(set, articles)), list(map(set, forms.group_by("chain").agg("text")["text"].to_list()))

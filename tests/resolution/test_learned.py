@@ -171,6 +171,12 @@ def test_the_order_of_arrival_changes_nothing(tmp_path, method):
     assert results[0] == results[1] and all(results[0])
 
 
+def test_a_build_says_which_settings_differ_from_the_last(news, cli):
+    load(news, about("Mahmoud Abbas", 2), types="all")
+    assert "differ from the last build's: types." in cli("build", "--store", news.path).stdout
+    assert "differ" not in cli("build", "--store", news.path).stdout
+
+
 @pytest.mark.parametrize("method", ["learned", "paper"])
 def test_an_empty_store_and_one_without_names_build(news, method):
     assert news.build(method).statistics["entities"] == 0

@@ -59,6 +59,15 @@ def test_a_newcomer_keeps_its_id_and_a_variant_redirects_once_settled(news):
     assert news.people(before["Mahmud Abbas"])["id"].to_list() == [before["Mahmoud Abbas"]]
 
 
+def test_an_old_id_still_redirects_when_its_first_mention_is_gone(news):
+    load(news, about("Mahmoud Abbas", 5), background())
+    add(news, about("Mahmud Abbas", 1))
+    before = dict(news.entities().select("name", "id").rows())
+    news.build()
+    load(news, [story("Mahmud Abbas0", "The ~ name was struck out.")])
+    assert news.people(before["Mahmud Abbas"])["id"].to_list() == [before["Mahmoud Abbas"]]
+
+
 def test_an_update_obeys_verdicts(news):
     load(news, about("Bruce Jenner", 2), about("Caitlyn Jenner", 2), about("Getty Images", 2), background())
     news.merge("Bruce Jenner", "Caitlyn Jenner")

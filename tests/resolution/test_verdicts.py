@@ -27,6 +27,15 @@ def test_a_merge_brings_both_sides_variants_and_its_undo_gives_the_id_back(news)
     assert (row["kind"], row["author"], row["note"]) == ("merge", "Kim", "one person") and row["retired"]
 
 
+@pytest.mark.parametrize("other", ["Ann Quillon", "Bo Tarrant", "Yves Ormrod", "Zara Vexley"])
+def test_undoing_a_merge_of_equals_gives_each_their_own_id(news, other):
+    load(news, about("Milo Haddawi", 3), about(other, 3))
+    before = ids(news)
+    news.merge("Milo Haddawi", other)
+    news.undo()
+    assert ids(news) == before
+
+
 def test_ids_last_as_earlier_articles_arrive_and_across_methods(news):
     load(news, about("Mahmud Abbas", 2, prefix="m"))
     (issued,) = ids(news).values()

@@ -20,6 +20,7 @@ from newsgraph import names
 from newsgraph.eval.metrics import pairwise
 from newsgraph.graph.counts import incidence
 from newsgraph.matching.news import fusion, learned
+from newsgraph.matching.news.conflicts import EXACT
 from newsgraph.matching.news.corpus import PERSON, load_corpus
 from newsgraph.matching.news.evidence import Evidence
 from newsgraph.matching.news.settings import BuildSettings
@@ -95,7 +96,8 @@ def weighed(evidence: Evidence, labels: pl.DataFrame) -> pl.DataFrame:
             on=["type", f"name_{side}"],
             maintain_order="left",
         )
-    return evidence.weigh(labels.with_columns(a=pl.min_horizontal("a", "b"), b=pl.max_horizontal("a", "b")))
+    ordered = labels.with_columns(a=pl.min_horizontal("a", "b"), b=pl.max_horizontal("a", "b"))
+    return evidence.weigh(ordered).with_columns(EXACT)
 
 
 def fit(rows: pl.DataFrame) -> Trees:

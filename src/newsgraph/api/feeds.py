@@ -189,11 +189,10 @@ def _update(path: Path) -> None:
 
 def _rebuild(path: Path, settings: dict[str, Any] | None) -> None:
     from newsgraph.api import Newsgraph
-    from newsgraph.store.results import last_build
 
     with Newsgraph(path, create=False) as news:
-        last = last_build(news._store)
-        news.build(**(settings or (last.settings if last else {})))
+        last = news.last_build()
+        news.build(workers=1, **(settings or (last.settings if last else {})))
 
 
 def _sync(path: Path) -> None:

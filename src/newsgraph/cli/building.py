@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 import newsgraph
+from newsgraph.cli.importing import Scheduler, Workers
 from newsgraph.cli.options import SettingsPath, StorePath
 
 app = typer.Typer()
@@ -59,13 +60,18 @@ def build(
         typer.Option(help="A passage that an outlet prints in this many stories is ignored. [default: 4]"),
     ] = None,
     settings: SettingsPath = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     store: StorePath = None,
 ) -> None:
     """Work out which names are the same person, and build the graph."""
     with newsgraph.open(store, create=False) as news:
+        last = news.last_build()
         built = news.build(
             method,
             settings,
+            workers=workers,
+            scheduler=scheduler,
             types=types,
             threshold=threshold,
             namesakes=namesakes,
@@ -85,6 +91,9 @@ def build(
         "{pairs:,} pairs occur together, {pairs_past_floor:,} pass the floor "
         "and {edges:,} are significant edges.".format(**built.statistics)
     )
+    if last and (changed := [name for name, now in built.settings.items() if now != last.settings[name]]):
+        print(f"These settings differ from the last build's: {', '.join(changed)}.")
+    print("Next: `newsgraph people`, or `newsgraph report -o news.html`.")
 
 
 def _weights(given: str | None) -> dict[str, float] | None:

@@ -117,7 +117,8 @@ def _default_curve(
     corpus: Corpus, pairs: pl.DataFrame, settings: BuildSettings
 ) -> tuple[pl.DataFrame, dict[str, float]]:
     scored = learned.score(corpus, settings)
-    forms = corpus.forms.filter(pl.col("text").is_in(pl.concat([pairs["name_a"], pairs["name_b"]]).implode()))
+    asked = pl.concat([pairs["name_a"], pairs["name_b"]]).implode()
+    forms = corpus.spelled(corpus.forms, "text").filter(pl.col("text").is_in(asked))
     points = []
     for threshold in sorted({*THRESHOLDS, settings.threshold}):
         labels = learned.settle(scored, threshold).labels[forms["chain"].to_numpy()]

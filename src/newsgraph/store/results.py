@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,9 @@ from newsgraph.store.connection import NOW, Store
 
 if TYPE_CHECKING:
     import polars as pl
+
+_COMPARED = 1_000_000
+_INSERTED = 100
 
 
 @dataclass(frozen=True)
@@ -113,12 +117,52 @@ def replace(store: Store, table: str, rows: pl.DataFrame, present: pl.DataFrame 
             for (name,) in db.execute("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", (table,))
         ]
         present = load(store, table) if present is None else present
-        rows = rows.select(present.columns).cast(present.schema)
-        gone = present.join(rows, on=key, how="anti").select(key)
-        changed = rows.join(present, on=present.columns, how="anti", nulls_equal=True).sort(key)
-        db.executemany(
-            f"DELETE FROM {table} WHERE {' AND '.join(f'{name} = ?' for name in key)}", gone.iter_rows()
-        )
-        db.executemany(
-            f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' * rows.width)})", changed.iter_rows()
-        )
+        rows = rows.select(present.columns)
+        with _indexed_afterwards(store, table):
+            for before, after in _ranges(key[0], present, rows):
+                after = after.cast(before.schema)
+                gone = before.join(after, on=key, how="anti").select(key)
+                condition = " AND ".join(f"{name} = ?" for name in key)
+                db.executemany(f"DELETE FROM {table} WHERE {condition}", gone.iter_rows())
+                _insert(
+                    store,
+                    table,
+                    after.join(before, on=before.columns, how="anti", nulls_equal=True).sort(key),
+                )
+
+
+def _ranges(column: str, *frames: pl.DataFrame) -> Iterator[list[pl.DataFrame]]:
+    """Matching parts of the frames, by rising ranges of a column, small enough to join."""
+    ordered = [frame if frame[column].is_sorted() else frame.sort(column) for frame in frames]
+    cuts = sorted({cut for frame in ordered for cut in frame[column].gather_every(_COMPARED, _COMPARED)})
+    ends = [[0, *(frame[column].search_sorted(cut) for cut in cuts), len(frame)] for frame in ordered]
+    for part in range(len(cuts) + 1):
+        yield [frame[own[part] : own[part + 1]] for frame, own in zip(ordered, ends, strict=True)]
+
+
+def _insert(store: Store, table: str, rows: pl.DataFrame) -> None:
+    """Many rows to a statement, which is twice as fast as one."""
+    row = f"({', '.join('?' * rows.width)})"
+    for batch in rows.iter_slices(100 * _INSERTED):
+        values = [None] * (len(batch) * rows.width)
+        for position, column in enumerate(batch):
+            values[position :: rows.width] = column.to_list()
+        for start in range(0, len(values), _INSERTED * rows.width):
+            some = values[start : start + _INSERTED * rows.width]
+            sql = f"INSERT OR REPLACE INTO {table} VALUES {', '.join([row] * (len(some) // rows.width))}"
+            store.db.execute(sql, some)
+
+
+@contextmanager
+def _indexed_afterwards(store: Store, table: str) -> Iterator[None]:
+    """An empty table is filled without its indexes, since sorting once beats inserting at random."""
+    indexes = store.db.execute(
+        "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = ? AND sql IS NOT NULL "
+        f"AND NOT EXISTS (SELECT 1 FROM {table})",
+        (table,),
+    ).fetchall()
+    for name, _ in indexes:
+        store.db.execute(f"DROP INDEX {name}")
+    yield
+    for _, sql in indexes:
+        store.db.execute(sql)

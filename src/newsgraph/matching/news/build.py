@@ -11,9 +11,11 @@ import xxhash
 
 from newsgraph.matching.news import constraints, entities, ids, learned, paper
 from newsgraph.matching.news.corpus import load_corpus
+from newsgraph.matching.news.pieces import Spread
 from newsgraph.matching.news.settings import BuildSettings
 from newsgraph.matching.news.update import update
 from newsgraph.store import Store, building, results, verdicts
+from newsgraph.store.indexes import add_indexes
 
 METHODS = {"learned": learned.resolve, "paper": paper.resolve}
 SMALL = 1_000
@@ -21,27 +23,29 @@ SMALL = 1_000
 _LIBRARIES = ("newsgraph", "numpy", "scipy", "polars", "rapidfuzz")
 
 
-def build(store: Store, settings: BuildSettings) -> results.Build:
+def build(store: Store, settings: BuildSettings, spread: Spread = map) -> results.Build:
     with store.snapshot():
-        corpus = load_corpus(store, settings.type_numbers, settings.repeats)
+        corpus = load_corpus(store, settings.type_numbers, settings.repeats, spread=spread)
         rulings, changes = verdicts.active(store, constraints.KINDS), verdicts.changes(store)
         taggers = building.taggers(store)
     moved = constraints.detach(corpus, rulings)
-    resolution = METHODS[settings.method](corpus, settings, rulings)
-    tables = entities.tabulate(resolution, settings)
+    tables = entities.tabulate(METHODS[settings.method](corpus, settings, rulings), settings)
 
     versions = {"python": platform.python_version(), "taggers": ", ".join(taggers)}
     given = corpus.fingerprint.encode() + msgspec.json.encode([(each.kind, each.subject) for each in rulings])
+    repeated, revision = corpus.repeated, corpus.revision
+    del corpus  # the last build's results are about to take its place in memory
     with store.write():
         if (last := results.last_build(store)) and last.verdicts > changes:
             return last  # a build that knew of a later verdict overtook this one
         _save(store, tables)
         results.replace(store, "moved_mentions", moved)
-        results.replace(store, "repeated_passages", corpus.repeated.to_frame())
+        results.replace(store, "repeated_passages", repeated.to_frame())
+        add_indexes(store)
         results.record_build(
             store,
             full=True,
-            revision=corpus.revision,
+            revision=revision,
             verdicts=changes,
             settings=msgspec.to_builtins(settings),
             versions=versions | {library: version(library) for library in _LIBRARIES},

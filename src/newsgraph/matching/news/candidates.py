@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 import polars as pl
+from xxhash import xxh3_64_intdigest
 
 from newsgraph import names
 from newsgraph.graph.neighbourhoods import adjacency, two_hop_blocks
 from newsgraph.matching.news.network import Network
+from newsgraph.matching.news.pieces import batches, shards
 from newsgraph.matching.news.references import References
 from newsgraph.model import TYPES
 
@@ -21,52 +23,61 @@ ALIKE = 0.6
 """The Levenshtein similarity that two names need for two hops to make them candidates."""
 
 SOURCES = ("blocking", "chained", "two_hops")
+_BATCH = 20_000
 
 
 def candidate_pairs(references: References, network: Network) -> pl.DataFrame:
     """``a < b`` over the full names of one type, and whether each of :data:`SOURCES` proposed it."""
-    table = references.table
-    found = zip(SOURCES, (_blocked(table), network.chained, _within_two_hops(network)), strict=True)
-    pairs = (
-        pl.concat(frame.select(pl.col("a", "b").cast(pl.Int64), source=pl.lit(name)) for name, frame in found)
-        .group_by("a", "b")
-        .agg((pl.col("source") == name).any().alias(name) for name in SOURCES)
-        .sort("a", "b")
-    )
-    a, b = (table.select("type", "folded", "partial")[pairs[side]] for side in "ab")
-    return pairs.filter(
-        (a["type"] == b["type"]) & (a["folded"] != b["folded"]) & ~a["partial"] & ~b["partial"]
-    )
+    table = references.table.select("type", "fold", "partial")
+    found = (_blocked(references), network.chained, _within_two_hops(network))
+    parts = []
+    for proposed in shards("a", *(frame.select(pl.col("a", "b").cast(pl.Int32)) for frame in found)):
+        pairs = (
+            pl.concat(frame.with_columns(source=number) for number, frame in enumerate(proposed))
+            .group_by("a", "b")
+            .agg((pl.col("source") == number).any().alias(name) for number, name in enumerate(SOURCES))
+        )
+        a, b = table[pairs["a"]], table[pairs["b"]]
+        parts.append(
+            pairs.filter((a["type"] == b["type"]) & (a["fold"] != b["fold"]) & ~a["partial"] & ~b["partial"])
+        )
+    return pl.concat(parts).sort("a", "b")
 
 
-def _blocked(table: pl.DataFrame) -> pl.DataFrame:
-    full = table.with_row_index("a").filter(~pl.col("partial"))
-    filed = pl.concat(
-        batch.select("a", "type", "articles", key=_keys(batch))
-        .explode("key")
-        .drop_nulls()
-        .select("a", "articles", block=pl.struct("type", "key").hash())
-        for batch in (full.clear(), *full.iter_slices(100_000))
+def _blocked(references: References) -> pl.DataFrame:
+    """A pair may be listed more than once."""
+    full = references.table.with_row_index("a").filter(~pl.col("partial")).select("a", "text", "type")
+    filed = pl.concat(references.corpus.spread(_file, (batch.rows() for batch in batches(full, _BATCH))))
+    sizes = references.table["articles"]
+    return pl.concat(_neighbours(part, sizes) for (part,) in shards("block", filed))
+
+
+def _file(references: list[tuple[int, str, int]]) -> pl.DataFrame:
+    keys = [names.blocking_keys(text, TYPES[kind]) for _, text, kind in references]
+    blocks = [
+        xxh3_64_intdigest(key.encode(), kind)
+        for (_, _, kind), own in zip(references, keys, strict=True)
+        for key in own
+    ]
+    members = np.repeat(
+        np.array([row[0] for row in references], np.int32), np.array(list(map(len, keys)), int)
     )
+    return pl.DataFrame({"block": np.array(blocks, np.uint64), "a": members})
+
+
+def _neighbours(filed: pl.DataFrame, sizes: pl.Series) -> pl.DataFrame:
     filed = filed.filter(pl.col("block").is_duplicated()).sort("block", "a")  # references are in name order
     block, member = filed["block"].to_numpy(), filed["a"].to_numpy()
     pairs = []
     for step in range(1, WINDOW + 1):
         together = block[:-step] == block[step:]
         pairs.append(pl.DataFrame({"a": member[:-step][together], "b": member[step:][together]}))
-    large = filed.filter(pl.len().over("block") > WINDOW)
+    large = filed.with_columns(articles=sizes.gather(member)).filter(pl.len().over("block") > WINDOW)
     famous = large.sort("articles", "a").group_by("block").tail(FAMOUS).select("block", b="a")
     pairs.append(
         large.join(famous, on="block").select(a=pl.min_horizontal("a", "b"), b=pl.max_horizontal("a", "b"))
     )
-    return pl.concat(pairs).unique()
-
-
-def _keys(references: pl.DataFrame) -> pl.Series:
-    """Polars splits one string far faster than it takes in a list of them."""
-    named = references.select("text", "type").iter_rows()
-    joined = ["\n".join(names.blocking_keys(text, TYPES[kind])) or None for text, kind in named]
-    return pl.Series(joined, dtype=pl.String).str.split("\n")
+    return pl.concat(pairs)
 
 
 def _within_two_hops(network: Network) -> pl.DataFrame:

@@ -19,6 +19,7 @@ from newsgraph.matching.clustering import agglomerate
 from newsgraph.matching.news.corpus import Corpus
 from newsgraph.matching.news.references import Numbers, References
 from newsgraph.model import TYPES
+from newsgraph.store.readings import text_key
 from newsgraph.store.verdicts import Verdict
 
 KINDS = ("merge", "split", "split_articles", "rename", "ignore")
@@ -103,9 +104,10 @@ def carve(corpus: Corpus, senses: Numbers, verdicts: Sequence[Verdict]) -> Numbe
     for verdict in verdicts:
         if verdict.kind == "split_articles":
             kind = verdict.subject["a"]["type"]
+            folds = corpus.folds([names.name_key(name, kind) for name in verdict.subject["names"]])
             taken = corpus.chains.select(
                 (pl.col("type") == TYPES.index(kind))
-                & pl.col("folded").is_in([names.name_key(name, kind) for name in verdict.subject["names"]])
+                & pl.col("fold").is_in(folds)
                 & pl.col("article").is_in(
                     corpus.articles["id"].is_in(verdict.subject["b"]["articles"]).arg_true().implode()
                 )
@@ -122,35 +124,38 @@ def detach(corpus: Corpus, verdicts: Sequence[Verdict]) -> pl.DataFrame:
     parted = [
         _folded(handle) for verdict in verdicts if verdict.kind == "split" for handle in handles(verdict)
     ]
-    owners = corpus.chains.select("article", "number", whole="folded", kind="type").with_row_index("chain")
+    named = corpus.forms.filter(pl.col("fold").is_in(corpus.folds(parted)), ~pl.col("partial"))
+    owners = corpus.chains.select("article", "number", whole="fold")[named["chain"]]
     moved = (
-        corpus.forms.filter(pl.col("folded").is_in(parted), ~pl.col("partial"))
-        .join(owners, on="chain", maintain_order="left")
-        .filter(pl.col("folded") != pl.col("whole"))
+        corpus.spelled(named.hstack(owners), "name", "text")
+        .filter(pl.col("fold") != pl.col("whole"))
+        .sort("chain", "name")
         .with_columns(moved_to=(2**31 + pl.int_range(pl.len()).over("article")).cast(pl.UInt32))
     )
     if len(moved):
-        own = moved.select("name", "text", "folded", "partial", "counted", "mentions", number="moved_to")
+        own = moved.select("spelling", "fold", "partial", "counted", "mentions", number="moved_to")
         added = corpus.chains[moved["chain"]].with_columns(own)
         relabelled = moved.with_columns(chain=pl.int_range(pl.len(), dtype=pl.UInt32) + len(corpus.chains))
         corpus.forms = pl.concat(
             [
-                corpus.forms.join(moved, on=["chain", "name"], how="anti"),
+                corpus.forms.join(moved, on=["chain", "spelling"], how="anti"),
                 relabelled.select(corpus.forms.columns),
             ]
         )
-        corpus.chains = pl.concat([corpus.chains, added])
+        corpus.chains = pl.concat([corpus.chains, added], rechunk=True)
     keys = corpus.articles["key"].gather(moved["article"])
-    return moved.select("name", "moved_to", article=keys, chain="number")
+    texts = pl.Series([text_key(text) for text in moved["text"]], dtype=pl.Int64)
+    return moved.select("moved_to", name=texts, article=keys, chain="number")
 
 
 class _Locator:
     """Finds the references that a handle means."""
 
     def __init__(self, references: References, verdicts: Sequence[Verdict]) -> None:
-        named = [_folded(handle) for verdict in verdicts for handle in handles(verdict)]
-        chains = references.chains.filter(pl.col("folded").is_in(named))
-        ids = references.corpus.articles["id"].gather(chains["article"])
+        corpus = references.corpus
+        named = corpus.folds([_folded(handle) for verdict in verdicts for handle in handles(verdict)])
+        chains = corpus.spelled(references.chains.filter(pl.col("fold").is_in(named)), "folded")
+        ids = corpus.articles["id"].gather(chains["article"])
         self._chains = chains.select("type", "folded", "reference", id=ids).partition_by(
             "type", "folded", as_dict=True
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from scipy import sparse
 from scipy.sparse import csr_array
 
 from newsgraph.matching.news.corpus import Corpus
+from newsgraph.matching.news.pieces import Runs
 from newsgraph.matching.news.references import Numbers
 from newsgraph.store.readings import hash_words
 
@@ -19,7 +20,9 @@ Floats = NDArray[np.float32]
 SAMPLE = 60
 """A group's vector is taken from at most this many of its chains, spread evenly over them."""
 _WORDS = 2**16
-_BATCH = 5_000
+_BATCH = 20_000
+_CELLS = 2**20
+"""The size of a dense block of rows that stays in the processor's cache."""
 
 
 class Vectors(NamedTuple):
@@ -29,74 +32,100 @@ class Vectors(NamedTuple):
     topic: csr_array
     company: csr_array
 
-    def joined(self, weights: Sequence[float] = (1 / 3,) * 3) -> csr_array:
+    def joined(self, weights: Sequence[float]) -> csr_array:
         """All three side by side, so that a product of two rows is the weighted mean of their cosines."""
         parts = [matrix * np.float32(weight**0.5) for matrix, weight in zip(self, weights, strict=True)]
         return csr_array(sparse.hstack(parts, format="csr"))
+
+
+class Excerpt(NamedTuple):
+    """The contexts of some chains, cut out of the corpus for a worker."""
+
+    words: Runs
+    word_weights: Floats
+    topic: Runs
+    topic_weights: Floats
+    company: Runs
+    company_weights: Floats
+    """Unlike the others, one for each item."""
+
+    def vectors(self) -> Vectors:
+        names, columns = np.unique(self.company.items, return_inverse=True)
+        return Vectors(
+            _rows(self.words, self.word_weights[self.words.items], _WORDS),
+            _rows(self.topic, self.topic_weights[self.topic.items], _WORDS),
+            _rows(self.company._replace(items=columns), self.company_weights.copy(), len(names) + 1),
+        )
+
+
+class _Comparison(NamedTuple):
+    """Pairs of groups, whose chains stand end to end in an excerpt."""
+
+    excerpt: Excerpt
+    sizes: Numbers
+    a: Numbers
+    b: Numbers
 
 
 class Groups:
     """Which chains each of ``n`` groups has, given each chain's group or -1."""
 
     def __init__(self, labels: Numbers, n: int) -> None:
-        self._chains = np.argsort(labels, kind="stable")
-        self._starts = np.searchsorted(labels[self._chains], np.arange(n + 1))
+        sizes = np.bincount(labels + 1, minlength=n + 1)
+        self._chains = Runs.of(np.argsort(labels, kind="stable").astype(np.int32)[sizes[0] :], sizes[1:])
 
-    def sample(self, wanted: Numbers) -> tuple[Numbers, Numbers]:
-        """Up to :data:`SAMPLE` chains of each group, end to end, and the bounds between the groups."""
-        sizes = self._starts[wanted + 1] - self._starts[wanted]
-        taken = np.minimum(sizes, SAMPLE)
-        bounds = np.concatenate([[0], np.cumsum(taken)])
-        group = np.repeat(np.arange(len(wanted)), taken)
-        within = (np.arange(bounds[-1]) - bounds[group]) * sizes[group] // taken[group]
-        return self._chains[self._starts[wanted][group] + within], bounds
+    def sample(self, wanted: Numbers) -> Runs:
+        """Up to :data:`SAMPLE` chains of each of these groups."""
+        chains, starts, sizes = self._chains.items, self._chains.starts[wanted], self._chains.sizes[wanted]
+        taken = Runs.of(chains, np.minimum(sizes, SAMPLE))
+        group = taken.owners
+        within = (np.arange(len(group)) - taken.starts[group]) * sizes[group] // taken.sizes[group]
+        return taken._replace(items=chains[starts[group] + within])
 
 
 class Contexts:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._article = corpus.chains["article"].to_numpy()
         articles = len(corpus.articles)
-        self._names, self._company = np.unique(corpus.company["name"].to_numpy(), return_inverse=True)
-        self._company_size = np.bincount(corpus.company["article"].to_numpy(), minlength=articles)
-        self._company_start = np.cumsum(self._company_size) - self._company_size
-        described = int((corpus.chains["context_size"] > 0).sum())
-        self._word_weights = _rarity(corpus.contexts, _WORDS, described)
-        self._topic_weights = _rarity(corpus.topics, _WORDS, articles)
-        self._company_weights = _rarity(self._company, len(self._names) + 1, articles)
+        described = np.count_nonzero(corpus.contexts.sizes[corpus.chains["context"].to_numpy()])
+        self._word_weights = _rarity(corpus.contexts.items, _WORDS, int(described))
+        self._topic_weights = _rarity(corpus.topics.items, _WORDS, articles)
+        named = corpus.company.items
+        self._company_weights = _rarity(named, int(named.max(initial=0)) + 1, articles)
 
-    def of_chains(self, rows: Numbers) -> Vectors:
-        corpus, article = self._corpus, self._article[rows]
-        chains = corpus.chains.select("context_start", "context_size", "name")[rows]
-        topics = corpus.articles.select("topic_start", "topic_size")[article]
-        company = _gather(
-            self._company, self._company_start[article], self._company_size[article], self._company_weights
-        )
-        own = np.repeat(chains["name"].to_numpy(), np.diff(company.indptr))
-        company.data[self._names[company.indices] == own] = 0
-        return Vectors(
-            _unit(
-                _gather(corpus.contexts, chains[:, 0].to_numpy(), chains[:, 1].to_numpy(), self._word_weights)
-            ),
-            _unit(
-                _gather(corpus.topics, topics[:, 0].to_numpy(), topics[:, 1].to_numpy(), self._topic_weights)
-            ),
-            _unit(company),
+    def excerpt(self, rows: Numbers) -> Excerpt:
+        corpus = self._corpus
+        chains = corpus.spelled(corpus.chains.select("article", "context", "spelling")[rows], "name")
+        article = chains["article"].to_numpy()
+        company = corpus.company.take(article)
+        is_other = company.items != np.repeat(chains["name"].to_numpy(), company.sizes)
+        return Excerpt(
+            corpus.contexts.take(chains["context"].to_numpy()),
+            self._word_weights,
+            corpus.topics.take(article),
+            self._topic_weights,
+            company,
+            self._company_weights[company.items] * is_other,
         )
 
-    def of_groups(self, groups: Groups, wanted: Numbers) -> Vectors:
-        """A row for each of the ``wanted`` groups, in that order."""
-        parts = []
-        for start in range(0, max(len(wanted), 1), _BATCH):
-            chains, bounds = groups.sample(wanted[start : start + _BATCH])
-            ones = (
-                np.ones(len(chains), np.float32),
-                np.arange(len(chains), dtype=np.int32),
-                bounds.astype(np.int32),
-            )
-            summing = csr_array(ones, (len(bounds) - 1, len(chains)))
-            parts.append([_unit(summing @ vectors) for vectors in self.of_chains(chains)])
-        return Vectors(*(sparse.vstack(part, format="csr") for part in zip(*parts, strict=True)))
+    def compare(self, groups: Groups, a: Numbers, b: Numbers, *, chains: bool = False) -> Floats:
+        """For each pair of groups a row of three cosines, in the order of :class:`Vectors`.
+
+        It is quickest if ``b`` has the larger groups. With ``chains``, ``a`` holds single chains instead.
+        """
+        order = np.argsort(b, kind="stable")
+
+        def comparisons() -> Iterator[_Comparison]:
+            for start in range(0, len(order), _BATCH):
+                left, right = (side[order[start : start + _BATCH]] for side in (a, b))
+                wanted, rows = np.unique(np.r_[~left if chains else left, right], return_inverse=True)
+                single, sampled = ~wanted[wanted < 0], groups.sample(wanted[wanted >= 0])
+                sizes = np.r_[np.ones(len(single), np.int64), sampled.sizes]
+                yield _Comparison(self.excerpt(np.r_[single, sampled.items]), sizes, *np.split(rows, 2))
+
+        found = np.empty((len(a), len(Vectors._fields)), np.float32)
+        found[order] = np.concatenate([found[:0], *self._corpus.spread(_compare, comparisons())])
+        return found
 
 
 def without_words(joined: csr_array, text: str) -> csr_array:
@@ -105,15 +134,35 @@ def without_words(joined: csr_array, text: str) -> csr_array:
     return joined
 
 
-def cosines(left: csr_array, a: Numbers, right: csr_array, b: Numbers) -> Floats:
-    """The product of row ``a[i]`` of ``left`` with row ``b[i]`` of ``right``, for every i."""
-    left.sum_duplicates()  # sorted rows multiply several times faster
-    right.sum_duplicates()
-    products = np.empty(len(a), np.float32)
-    for start in range(0, len(a), _BATCH):
-        batch = slice(start, start + _BATCH)
-        products[batch] = left[a[batch]].multiply(right[b[batch]]).sum(axis=1)
-    return products
+def _compare(comparison: _Comparison) -> Floats:
+    excerpt, sizes, a, b = comparison
+    chains = np.arange(sizes.sum(), dtype=np.int32)
+    summing = csr_array((np.ones(len(chains), np.float32), chains, _bounds(sizes)), (len(sizes), len(chains)))
+    return np.column_stack([_products(_unit(summing @ matrix), a, b) for matrix in excerpt.vectors()])
+
+
+def _products(matrix: csr_array, a: Numbers, b: Numbers) -> Floats:
+    """Row ``a[i]`` times row ``b[i]``, with ``b`` ascending, at the cost of the first row alone.
+
+    The rows ``b`` are laid out densely, a few at a time, for the words of their partners to be looked up in.
+    """
+    width = matrix.shape[1]
+    step = max(_CELLS // width, 1)
+    laid, place = np.unique(b, return_inverse=True)
+    left, right = matrix[a], matrix[laid]
+    read, written = (
+        np.repeat(rows % step * width, np.diff(side.indptr)) + side.indices
+        for side, rows in ((left, place), (right, np.arange(len(laid))))
+    )
+    firsts = np.append(np.arange(0, len(laid), step), len(laid))
+    reads, writes = left.indptr[np.searchsorted(place, firsts)].tolist(), right.indptr[firsts].tolist()
+    dense = np.zeros(step * width, np.float32)
+    for block in range(len(firsts) - 1):
+        entries, wanted = slice(*writes[block : block + 2]), slice(*reads[block : block + 2])
+        dense[written[entries]] = right.data[entries]
+        left.data[wanted] *= dense[read[wanted]]
+        dense[written[entries]] = 0
+    return _row_sums(left, left.data)
 
 
 def _rarity(items: NDArray[np.integer], width: int, documents: int) -> Floats:
@@ -123,15 +172,22 @@ def _rarity(items: NDArray[np.integer], width: int, documents: int) -> Floats:
     return np.asarray(np.log((max(documents, counts.max()) + 10) / (counts + 1)), np.float32)
 
 
-def _gather(items: NDArray[np.integer], starts: Numbers, sizes: Numbers, weights: Floats) -> csr_array:
-    bounds = np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
-    columns = items[np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])].astype(np.int32)
-    return csr_array((weights[columns], columns, bounds.astype(np.int32)), (len(sizes), len(weights)))
+def _bounds(sizes: Numbers) -> Numbers:
+    return np.asarray(np.r_[0, np.cumsum(sizes, dtype=np.int64)], np.int32)
+
+
+def _rows(runs: Runs, weights: Floats, width: int) -> csr_array:
+    shape = (len(runs.sizes), width)
+    return _unit(csr_array((weights, runs.items.astype(np.int32), _bounds(runs.sizes)), shape))
+
+
+def _row_sums(matrix: csr_array, values: Floats) -> Floats:
+    sums, filled = np.zeros(matrix.shape[0], np.float32), np.flatnonzero(np.diff(matrix.indptr))
+    sums[filled] = np.add.reduceat(values, matrix.indptr[filled])
+    return sums
 
 
 def _unit(matrix: csr_array) -> csr_array:
-    sizes = np.diff(matrix.indptr)
-    rows = np.repeat(np.arange(len(sizes)), sizes)
-    lengths = np.sqrt(np.bincount(rows, matrix.data**2, len(sizes)))
-    matrix.data /= np.maximum(lengths, 1e-9).astype(np.float32)[rows]
+    lengths = np.sqrt(_row_sums(matrix, matrix.data**2))
+    matrix.data /= np.repeat(np.maximum(lengths, 1e-9), np.diff(matrix.indptr))
     return matrix

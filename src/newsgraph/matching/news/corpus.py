@@ -1,4 +1,4 @@
-"""All that a build reads, as columns, in an order that does not depend on arrival."""
+"""All that a build reads, as columns of numbers, in an order that does not depend on arrival."""
 
 from __future__ import annotations
 
@@ -10,7 +10,10 @@ import polars as pl
 import xxhash
 from numpy.typing import NDArray
 
-from newsgraph import names
+from newsgraph.graph.counts import incidence
+from newsgraph.matching.news import unpacking
+from newsgraph.matching.news.pieces import Runs, Spread, batches
+from newsgraph.matching.news.spellings import spell
 from newsgraph.model import TYPES
 from newsgraph.store import Store, building, readings
 
@@ -21,150 +24,153 @@ OUTVOTED = 5
 
 @dataclass
 class Corpus:
-    """The English articles of a store and the names in them. Frames refer to each other by row number."""
+    """The English articles of a store and the names in them. Frames refer to each other by row number.
+
+    An archive has ten times as many chains as strings, so chains and forms hold no text: see :meth:`spelled`.
+    """
 
     articles: pl.DataFrame
-    """``key, id, story, source, published, day``, and ``topic_start, topic_size`` in :attr:`topics`."""
+    """``key, id, story, source, published, day``."""
+    spellings: pl.DataFrame
+    """Each distinct ``type, text``, its ``name`` in :attr:`company`, and what :func:`spell` adds."""
     chains: pl.DataFrame
-    """Those of the wanted types: ``article, number, tagged, type, name, gender, counted, mentions``,
-    ``text, folded, partial`` from the name, and ``context_start, context_size`` in :attr:`contexts`."""
+    """Those of the wanted types: ``article, number, tagged, gender, counted, mentions``, their run in
+    :attr:`contexts` as ``context``, and the ``spelling`` of their name with its ``type, fold, partial``."""
     forms: pl.DataFrame
-    """Each distinct string of each of those chains: ``chain, name, counted, text, folded, partial``."""
-    company: pl.DataFrame
-    """``article, name`` for the counted chains of every type."""
+    """Each distinct string of each of those chains: ``chain, counted, mentions, spelling, fold, partial``."""
+    company: Runs
+    """For each article, a number for each name among its counted chains of every type."""
+    topics: Runs
+    """The words of each article."""
+    contexts: Runs
     outvoted: pl.DataFrame
     """``tagged, text`` of the names that the vote took out of the wanted types."""
-    topics: NDArray[np.uint16]
-    contexts: NDArray[np.uint16]
     repeated: pl.Series
     """The passages that an outlet prints in story after story."""
     revision: int
     fingerprint: str
+    spread: Spread
+    """Where the heavy work on it is done."""
+
+    def spelled(self, frame: pl.DataFrame, *columns: str) -> pl.DataFrame:
+        """Add columns of :attr:`spellings` to a frame that has a ``spelling``."""
+        return frame.hstack(self.spellings.select(columns)[frame["spelling"]])
+
+    def folds(self, folded: Collection[str]) -> list[int]:
+        """The ``fold`` of these folded names, in every type."""
+        return self.spellings.filter(pl.col("folded").is_in(list(folded)))["fold"].to_list()
 
 
-def load_corpus(store: Store, types: Collection[int], repeats: int, keys: list[int] | None = None) -> Corpus:
+def load_corpus(
+    store: Store, types: Collection[int], repeats: int, keys: list[int] | None = None, spread: Spread = map
+) -> Corpus:
     """Read the whole store, or only the articles with these keys, as of one commit.
 
     A part is too small to vote on types or to find repeated lines, so it leans on the last full build.
     """
     with store.snapshot():
         articles = building.english_articles(store, keys)
-        repeated = _repeated(store, articles, repeats) if keys is None else building.repeated_passages(store)
-        chains, forms, sizes, topics, contexts = _read(store, keys, repeated)
+        if keys is None:
+            repeated = unpacking.repeated_passages(store, articles, repeats)
+        else:
+            repeated = building.repeated_passages(store)
+        read, chains, forms, topics, contexts = unpacking.unpack(store, keys, repeated)
         texts = readings.load_names(store, None if keys is None else {*chains["name"], *forms["name"]})
         revision = readings.last_revision(store)
 
-    articles = articles.join(sizes, on="key").sort("id")
-    identity = articles.select(
-        pl.concat_str("id", "story", "source", "published", "digest", separator="\t", ignore_nulls=True)
+    read = read.with_row_index("reading")
+    articles = articles.join(read, on="key").sort("id")
+    texts = texts.sort("name")
+    chains, forms = (
+        frame.with_columns(name=_rows(texts["name"], frame["name"])) for frame in (chains, forms)
     )
-    fingerprint = xxhash.xxh3_128_hexdigest(identity.to_series().str.join("\n").item().encode())
-    articles = articles.drop("digest").with_columns(
-        day=pl.col("published").str.head(10).str.to_date("%Y-%m-%d").cast(pl.Int32)
-    )
-    rows = articles.select("key").with_row_index("article")
-    counted = forms.group_by("key", "number").agg(pl.col("counted").any(), pl.col("mentions").sum())
-    chains = chains.join(counted, on=["key", "number"]).join(rows, on="key").with_columns(tagged="type")
+    context_runs = Runs.of(contexts, chains["words"].to_numpy())
+
+    own = Runs.of(np.arange(len(chains), dtype=np.uint32), read["chains"].to_numpy())
+    own = own.take(articles["reading"].to_numpy())
+    chains = chains.drop("words").with_row_index("context")[own.items]
+    chains = chains.with_columns(article=own.owners.astype(np.uint32), tagged="type")
+    del own
     if keys is None:
-        chains = _vote(chains, texts)
+        chains = chains.with_columns(type=_vote(chains, texts["text"]))
+    company = _company(chains, len(articles))
 
     wanted = pl.col("type").is_in(list(types))
-    company = chains.filter("counted").select("article", "name").unique().sort("article", "name")
     outvoted = chains.filter(~wanted & pl.col("tagged").is_in(list(types))).select("tagged", "name").unique()
-    chains = chains.filter(wanted).sort("article", "number")
-    forms = forms.join(chains.select("key", "number", "type").with_row_index("chain"), on=["key", "number"])
-    spelled = _spell(pl.concat([chains.select("type", "name"), forms.select("type", "name")]), texts)
+    chains = chains.filter(wanted)
+    row = np.full(len(context_runs.sizes), -1, np.int32)
+    row[chains["context"].to_numpy()] = np.arange(len(chains), dtype=np.int32)
+    forms = forms.with_columns(chain=row[forms["chain"].to_numpy()]).filter(pl.col("chain") >= 0)
+    forms = forms.cast({"chain": pl.UInt32}).with_columns(type=chains["type"].gather(forms["chain"]))
+    spellings, (chains, forms) = _spell([chains, forms], texts["text"], spread)
+
+    every_topic, reading = Runs.of(topics, read["topic"].to_numpy()), articles["reading"].to_numpy()
     return Corpus(
-        articles=articles,
-        chains=chains.drop("key").join(spelled, on=["type", "name"], maintain_order="left"),
-        forms=forms.join(spelled, on=["type", "name"]).drop("key", "number", "type").sort("chain", "name"),
+        articles=articles.drop("digest", "reading", "chains", "topic").with_columns(
+            day=pl.col("published").str.head(10).str.to_date("%Y-%m-%d").cast(pl.Int32)
+        ),
+        spellings=spellings,
+        chains=chains,
+        forms=forms.drop("type"),
         company=company,
-        outvoted=outvoted.join(texts, on="name").drop("name"),
-        topics=topics,
-        contexts=contexts,
+        topics=Runs(topics, every_topic.starts[reading], every_topic.sizes[reading]),
+        contexts=context_runs,
+        outvoted=outvoted.select("tagged", text=texts["text"].gather(outvoted["name"])),
         repeated=repeated,
         revision=revision,
-        fingerprint=fingerprint,
+        fingerprint=_fingerprint(articles),
+        spread=spread,
     )
 
 
-def _repeated(store: Store, articles: pl.DataFrame, repeats: int) -> pl.Series:
-    stories = articles.select(article="key", story="story")
-    sightings = pl.concat(
-        readings.unpack(rows, 1, readings.MENTION)
-        .filter(pl.col("passage") != 0)
-        .join(stories, on="article")
-        .select("passage", "story")
-        .unique()
-        for rows in readings.scan(store, ["mentions"])
-    )
-    often = sightings.group_by("passage").agg(pl.col("story").n_unique()).filter(pl.col("story") >= repeats)
-    return often["passage"]
+def _rows(keys: pl.Series, wanted: pl.Series) -> pl.Series:
+    """The row of each wanted key among distinct ones."""
+    return wanted.replace_strict(keys, pl.int_range(len(keys), dtype=pl.UInt32, eager=True)).cast(pl.UInt32)
 
 
-def _read(
-    store: Store, keys: list[int] | None, repeated: pl.Series
-) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame, NDArray[np.uint16], NDArray[np.uint16]]:
-    """Unpack the readings a batch at a time, boiling each batch's mentions down to distinct strings."""
-    chains, forms, sizes = [], [], []
-    topics, contexts = bytearray(), bytearray()
-    for rows in readings.scan(store, ["chains", "mentions", "topic", "context"], keys):
-        chains.append(readings.unpack_chains(rows, 1))
-        forms.append(
-            readings.unpack(rows, 2, readings.MENTION)
-            .with_columns(counted=~(pl.col("aside") | pl.col("passage").is_in(repeated.implode())))
-            .group_by(key="article", number="chain", name="name")
-            .agg(pl.col("counted").any(), mentions=pl.len())
-        )
-        for key, packed_chains, mentions, topic, context in rows:
-            digest = readings.digest(packed_chains + mentions)
-            sizes.append((key, digest, len(topic) // readings.WORD.itemsize))
-            topics += topic
-            contexts += context
-    return (
-        _with_starts(pl.concat(chains).rename({"article": "key", "words": "context_size"}), "context"),
-        pl.concat(forms),
-        _with_starts(
-            pl.DataFrame(sizes, dict.fromkeys(["key", "digest", "topic_size"], pl.Int64), orient="row"),
-            "topic",
-        ),
-        np.frombuffer(topics, readings.WORD),
-        np.frombuffer(contexts, readings.WORD),
-    )
+def _fingerprint(articles: pl.DataFrame) -> str:
+    line = pl.concat_str("id", "story", "source", "published", "digest", separator="\t", ignore_nulls=True)
+    hashed = xxhash.xxh3_128()
+    for number, batch in enumerate(batches(articles, 100_000)):
+        hashed.update(b"\n" * bool(number) + batch.select(line.str.join("\n")).item().encode())
+    return hashed.hexdigest()
 
 
-def _with_starts(frame: pl.DataFrame, words: str) -> pl.DataFrame:
-    size = pl.col(f"{words}_size").cast(pl.Int64)
-    return frame.with_columns((size.cum_sum() - size).alias(f"{words}_start"))
+def _typed(frame: pl.DataFrame, kind: str = "type") -> NDArray[np.uint32]:
+    """One number for each pairing of a ``name`` and a type."""
+    return frame.select(pl.col("name") * len(TYPES) + pl.col(kind)).to_series().to_numpy()
 
 
-def _vote(chains: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
+def _vote(chains: pl.DataFrame, texts: pl.Series) -> NDArray[np.uint8]:
     """Settle each name's type across the corpus. A name that is often both (Jordan) keeps its tags."""
-    votes = pl.col("votes")
-    tally = (
-        chains.group_by("name", "tagged")
-        .agg(each=pl.len())
-        .join(texts, on="name")
-        .with_columns(pl.col("text").str.to_lowercase())
-        .with_columns(votes=pl.col("each").sum().over("text", "tagged"))
-    )
-    winners = (
-        tally.sort("votes", "tagged").group_by("text").agg(most=votes.last(), winner=pl.col("tagged").last())
-    )
-    beaten = (votes * OUTVOTED <= pl.col("most")) | ((votes == 1) & (pl.col("most") > 1))
-    settled = tally.join(winners, on="text").select(
-        "name", "tagged", type=pl.when(beaten).then("winner").otherwise("tagged")
-    )
-    return chains.drop("type").join(settled, on=["name", "tagged"])
+    codes = _typed(chains, "tagged")
+    each = np.bincount(codes, minlength=len(texts) * len(TYPES)).reshape(-1, len(TYPES))
+    lowered = texts.str.to_lowercase().hash().rank("dense").to_numpy()
+    votes = np.column_stack([np.bincount(lowered, column)[lowered] for column in each.T])
+    most, winner = votes.max(axis=1, keepdims=True), len(TYPES) - 1 - votes[:, ::-1].argmax(axis=1)
+    beaten = (votes * OUTVOTED <= most) | ((votes == 1) & (most > 1))
+    return np.where(beaten, winner[:, None], np.arange(len(TYPES))).astype(np.uint8).ravel()[codes]
 
 
-def _spell(used: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
-    """What the name rules make of each distinct string."""
-    spelled = used.unique().join(texts, on="name")
-    typed = list(zip(spelled["text"], spelled["type"], strict=True))
-    return spelled.with_columns(
-        folded=pl.Series([names.name_key(text, TYPES[kind]) for text, kind in typed], dtype=pl.String),
-        partial=pl.Series(
-            [kind == PERSON and names.is_partial(text) for text, kind in typed], dtype=pl.Boolean
-        ),
+def _company(chains: pl.DataFrame, articles: int) -> Runs:
+    counted = chains.select("article", "name", "counted").filter("counted")
+    named = incidence(
+        counted["article"], counted["name"], (articles, chains["name"].to_numpy().max(initial=0) + 1)
     )
+    return Runs.of(named.indices, np.diff(named.indptr))
+
+
+def _spell(
+    frames: list[pl.DataFrame], texts: pl.Series, spread: Spread
+) -> tuple[pl.DataFrame, list[pl.DataFrame]]:
+    """The spellings that the frames use, and the frames with those in place of their ``name``."""
+    is_used = np.zeros(len(texts) * len(TYPES), bool)
+    for frame in frames:
+        is_used[_typed(frame)] = True
+    name, kind = np.divmod(np.flatnonzero(is_used), len(TYPES))
+    used = pl.DataFrame({"type": kind.astype(np.uint8), "name": name.astype(np.uint32), "text": texts[name]})
+    spellings = spell(used, spread)
+    row = np.zeros(len(is_used), np.uint32)
+    row[_typed(spellings)] = np.arange(len(spellings))
+    kept = spellings.select("fold", "partial").with_row_index("spelling")
+    return spellings, [frame.drop("name").hstack(kept[row[_typed(frame)]]) for frame in frames]

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
-from newsgraph import names
 from newsgraph.graph.significance import EdgeFilter
 from newsgraph.matching.news.corpus import Corpus
 from newsgraph.matching.news.network import filtered_graph
-from newsgraph.matching.news.references import Resolution
+from newsgraph.matching.news.pieces import shards
+from newsgraph.matching.news.references import Numbers, Resolution
+from newsgraph.matching.news.spellings import reference_key
 from newsgraph.model import TYPES
-from newsgraph.store.readings import text_key
 
 IGNORED = 0
 """The entity of a shortcut that leads nowhere."""
@@ -35,16 +36,14 @@ class Tables:
 def tabulate(resolution: Resolution, edge_filter: EdgeFilter) -> Tables:
     references, ruled, clusters = resolution.references, resolution.ruled, resolution.clusters
     corpus = references.corpus
-    ignored = pl.col("entity").is_in(clusters[ruled.ignored].tolist())
-    labelled = with_references(corpus.chains.with_row_index("chain").with_columns(entity=resolution.labels))
-    chains = labelled.filter(pl.col("entity") >= 0, ~ignored)
+    ignored = np.isin(resolution.labels, clusters[ruled.ignored])
+    labels = np.where(ignored, -1, resolution.labels)
 
-    counted = chains.filter("counted")
+    counted = corpus.chains["counted"].to_numpy() & (labels >= 0)
     edges, units, total = filtered_graph(
-        corpus, counted["article"].to_numpy(), counted["entity"].to_numpy(), len(references), edge_filter
+        corpus, corpus.chains["article"].to_numpy()[counted], labels[counted], len(references), edge_filter
     )
-    ruled_on = references.table[ruled.pinned]["folded"]
-    entities, aliases = describe(corpus, chains, ruled_on)
+    entities, aliases = describe(corpus, labels, references.table["fold"][ruled.pinned].to_list())
     renamed = {int(clusters[reference]): name for reference, name in ruled.renamed}
     entities = entities.with_columns(
         units=units[entities["entity"].to_numpy()],
@@ -62,118 +61,150 @@ def tabulate(resolution: Resolution, edge_filter: EdgeFilter) -> Tables:
     matches = _matches(resolution)
     for side in ("entity_a", "entity_b"):
         matches = matches.join(entities, left_on=side, right_on="entity", how="semi")
-    shortcuts = _shortcuts(corpus, labelled.with_columns(entity=pl.when(~ignored).then("entity")))
-    return Tables(entities, aliases, matches, appearances(corpus, chains), shortcuts, edges.table, statistics)
+    stored_as = chain_references(corpus)
+    shortcuts = _shortcuts(corpus, stored_as, pl.Series(labels).set(pl.Series(ignored), None))
+    seen = appearances(corpus, labels, stored_as)
+    return Tables(entities, aliases, matches, seen, shortcuts, edges.table, statistics)
 
 
-def with_references(chains: pl.DataFrame) -> pl.DataFrame:
-    """Add ``reference``: the key under which the store knows a chain's name, given how it was tagged."""
-    distinct = chains.select("tagged", "text").unique()
-    keys = [reference_key(text, kind) for kind, text in distinct.iter_rows()]
-    keyed = distinct.with_columns(reference=pl.Series(keys, dtype=pl.Int64))
-    return chains.join(keyed, on=["tagged", "text"], maintain_order="left")
+def chain_references(corpus: Corpus) -> pl.Series:
+    """The key under which the store knows each chain's name, given how it was tagged."""
+    chains = corpus.chains.select("spelling", "tagged", "type").with_row_index("chain")
+    retyped = corpus.spelled(chains.filter(pl.col("tagged") != pl.col("type")), "text")
+    keys = corpus.spellings["stored_as"].gather(chains["spelling"]).alias("reference")
+    return keys.scatter(retyped["chain"], _as_tagged(retyped))
 
 
-def reference_key(name: str, kind: int) -> int:
-    return text_key(f"{kind} {names.name_key(name, TYPES[kind])}")
+def _as_tagged(frame: pl.DataFrame) -> pl.Series:
+    distinct = frame.select("tagged", "text").unique()
+    keys = pl.Series([reference_key(text, kind) for kind, text in distinct.iter_rows()], dtype=pl.Int64)
+    keyed = distinct.with_columns(reference=keys)
+    return frame.join(keyed, on=["tagged", "text"], maintain_order="left")["reference"]
 
 
-def appearances(corpus: Corpus, chains: pl.DataFrame) -> pl.DataFrame:
-    keys = corpus.articles["key"].gather(chains["article"])
-    return chains.select("entity", "counted", "reference", article=keys, chain="number")
+def appearances(corpus: Corpus, labels: Numbers, references: pl.Series) -> pl.DataFrame:
+    """The store's rows for those chains whose label is not negative."""
+    keys = corpus.articles["key"].gather(corpus.chains["article"])
+    rows = corpus.chains.select("counted", entity=labels, reference=references, article=keys, chain="number")
+    return rows.filter(pl.col("entity") >= 0)
 
 
 def seeds(corpus: Corpus, chains: pl.DataFrame) -> pl.DataFrame:
     """For each ``entity`` a ``seed`` that no other has: its chain in the article with the lowest id."""
-    first = chains.filter(pl.col("article") == pl.col("article").min().over("entity"))
+    first = corpus.spelled(
+        chains.filter(pl.col("article") == pl.col("article").min().over("entity")), "folded"
+    )
     first = first.with_columns(id=corpus.articles["id"].gather(first["article"]))
     return first.group_by("entity").agg(seed=pl.concat_str("id", "number", "folded", separator=" ").min())
 
 
 def describe(
-    corpus: Corpus, chains: pl.DataFrame, ruled_on: Iterable[str] = ()
+    corpus: Corpus, labels: Numbers, ruled_on: Collection[int] = ()
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The entities and aliases of resolved chains."""
-    dated = chains.hstack(corpus.articles.select("source", "published")[chains["article"]])
-    seen = pl.col("published").filter("counted")
-    entities = dated.group_by("entity").agg(
-        pl.col("type").first(),
-        articles=pl.col("article").filter("counted").n_unique(),
-        first_seen=seen.min(),
-        last_seen=seen.max(),
-    )
+    """The entities and aliases of the chains whose label is not negative.
 
-    spelled = ["text", "folded", "partial", "counted"]
-    forms = pl.concat([corpus.forms.select("chain", *spelled), chains.select("chain", *spelled)])
-    forms = forms.join(dated.select("chain", "entity", "type", "article", "source"), on="chain")
+    A bare name is an alias only of those who have no other, or if its fold is ``ruled_on``.
+    """
+    chains = corpus.chains.select("article", "number", "type", "counted", "spelling", "fold", "partial")
+    # The chain's own spelling is an alias anyway.
+    forms = corpus.forms.drop("mentions").filter(
+        pl.col("spelling") != chains["spelling"].gather(corpus.forms["chain"])
+    )
+    forms = forms.with_columns(entity=labels[forms["chain"].to_numpy()])
+    ranks = corpus.articles.select(pl.col("source", "published").rank("dense"))
+    dates = corpus.articles["published"].drop_nulls().unique().sort()
+
+    entities, aliases = [], []
+    for part, strings in shards("entity", chains.with_columns(entity=labels), forms):
+        part, strings = (frame.filter(pl.col("entity") >= 0) for frame in (part, strings))
+        seen = pl.col("published").filter("counted") - 1
+        described = (
+            part.with_columns(published=ranks["published"].gather(part["article"]))
+            .group_by("entity")
+            .agg(
+                pl.col("type").first(),
+                articles=pl.col("article").filter("counted").n_unique(),
+                first_seen=seen.min(),
+                last_seen=seen.max(),
+            )
+        )
+        strings = strings.with_columns(article=chains["article"].gather(strings["chain"])).drop("chain")
+        strings = pl.concat([strings, part.select(strings.columns)])
+        aliases.append(_aliases(corpus, strings, ranks["source"], ruled_on))
+        # Outlets count too, since one outlet's house style may fill more articles than all the others.
+        usual = (
+            aliases[-1].sort("full", "reach", "length", "name").group_by("entity").agg(pl.col("name").last())
+        )
+        entities.append(
+            described.with_columns(
+                pl.col("type").replace_strict(dict(enumerate(TYPES)), return_dtype=pl.String),
+                *(dates.gather(described[end]).alias(end) for end in ("first_seen", "last_seen")),
+            )
+            .join(usual, on="entity")
+            .join(seeds(corpus, part), on="entity")
+        )
+    return pl.concat(entities), pl.concat(aliases)
+
+
+def _aliases(
+    corpus: Corpus, forms: pl.DataFrame, sources: pl.Series, ruled_on: Collection[int]
+) -> pl.DataFrame:
     bare = pl.col("partial")
-    forms = forms.filter(~bare | bare.all().over("entity") | pl.col("folded").is_in(list(ruled_on)))
-    distinct = forms.select("type", "text").unique()
-    printed = [names.display_form(text, TYPES[kind]) for kind, text in distinct.iter_rows()]
+    forms = forms.filter(~bare | bare.all().over("entity") | pl.col("fold").is_in(list(ruled_on)))
+    distinct = corpus.spelled(forms.select("spelling").unique(), "printed", "text")
+    distinct = distinct.select(
+        "spelling", name=pl.col("printed").hash(), length=pl.col("text").str.len_bytes()
+    )
     aliases = (
-        forms.join(distinct.with_columns(name=pl.Series(printed, dtype=pl.String)), on=["type", "text"])
+        forms.with_columns(source=sources.gather(forms["article"]))
+        .join(distinct, on="spelling")
         .group_by("entity", "name")
         .agg(
-            pl.col("folded").min(),
+            pl.col("spelling").min(),
+            pl.col("length").max(),
             full=~bare.all(),
             articles=pl.col("article").n_unique(),
-            reach=pl.col("source").filter("counted").n_unique().cast(pl.Int64) * pl.col("article").n_unique(),
-            length=pl.col("text").str.len_bytes().max(),
+            reach=pl.col("source").filter("counted").n_unique().cast(pl.Int64),
         )
     )
-    # Outlets count too, since one outlet's house style may fill more articles than all the others.
-    usual = aliases.sort("full", "reach", "length", "name").group_by("entity").agg(pl.col("name").last())
-    entities = entities.join(usual, on="entity").join(seeds(corpus, chains), on="entity")
-    return entities.with_columns(
-        pl.col("type").replace_strict(dict(enumerate(TYPES)), return_dtype=pl.String)
-    ), aliases
+    aliases = corpus.spelled(aliases.drop("name"), "printed", "folded").rename({"printed": "name"})
+    return aliases.with_columns(pl.col("reach") * pl.col("articles")).drop("spelling")
 
 
 def _matches(resolution: Resolution) -> pl.DataFrame:
     table, ruled, clusters = resolution.references.table, resolution.ruled, resolution.clusters
+    printed = resolution.references.corpus.spellings["printed"]
     decided = [
         *((min(pair), max(pair), 1.0, "merged by a verdict") for pair in ruled.must if pair[0] != pair[1]),
         *((min(pair), max(pair), 0.0, "split by a verdict") for pair in ruled.cannot if pair[0] != pair[1]),
     ]
-    scored = resolution.pairs.with_columns(
-        pl.col("evidence").struct.json_encode().fill_null("{}").replace("null", "{}")
-    )
-    pairs = pl.concat(
-        [
-            pl.DataFrame(decided, scored.drop("evidence").schema, orient="row").with_columns(
-                evidence=pl.lit("{}")
-            ),
-            scored,
-        ]
-    )
+    schema = resolution.pairs.drop("evidence").schema
+    by_verdict = pl.DataFrame(decided, schema, orient="row").with_columns(evidence=pl.lit("{}"))
+    pairs = pl.concat([by_verdict, resolution.pairs])
     sides = {}
     for side in "ab":
-        spelled = table.select("text", "type")[pairs[side]].iter_rows()
-        sides[f"name_{side}"] = pl.Series(
-            [names.display_form(text, TYPES[kind]) for text, kind in spelled], dtype=pl.String
-        )
+        sides[f"name_{side}"] = printed.gather(table["spelling"].gather(pairs[side]))
         sides[f"entity_{side}"] = pl.Series(clusters[pairs[side].to_numpy()])
     return pairs.drop("a", "b").with_columns(**sides).unique(list(sides), keep="first")
 
 
-def _shortcuts(corpus: Corpus, chains: pl.DataFrame, latest: int = 10) -> pl.DataFrame:
+def _shortcuts(corpus: Corpus, references: pl.Series, labels: pl.Series, latest: int = 10) -> pl.DataFrame:
     """For each name, the entity that nearly all of its latest chains went to; null for an ignored one."""
-    recent = (
-        chains.select(
-            "reference", "entity", "partial", "article", day=corpus.articles["day"].gather(chains["article"])
-        )
-        .sort("day", "article", "entity")
+    age = corpus.articles.select(pl.arg_sort_by("day", maintain_order=True).arg_sort()).to_series()
+    chains = corpus.chains.select("partial", "article", reference=references, entity=labels)
+    share = pl.col("votes") / pl.col("votes").sum().over("reference")
+    usual = [
+        part.with_columns(age=age.gather(part["article"]))
+        .sort("age", "entity")
         .group_by("reference")
         .tail(latest)
-    )
-    tally = recent.group_by("reference", "entity").agg(pl.col("partial").all(), votes=pl.len())
-    share = pl.col("votes") / pl.col("votes").sum().over("reference")
-    usual = (
-        tally.filter(~pl.col("partial") | (share >= 0.9), pl.col("entity").ne_missing(-1))
+        .group_by("reference", "entity")
+        .agg(pl.col("partial").all(), votes=pl.len())
+        .filter(~pl.col("partial") | (share >= 0.9), pl.col("entity").ne_missing(-1))
         .sort("votes", "entity")
         .group_by("reference")
         .agg(pl.col("entity").last())
-    )
-    return pl.concat(
-        [usual, with_references(corpus.outvoted).select("reference", entity=None)], how="vertical_relaxed"
-    ).unique("reference", keep="first")
+        for (part,) in shards("reference", chains)
+    ]
+    outvoted = _as_tagged(corpus.outvoted).to_frame().with_columns(entity=None)
+    return pl.concat([*usual, outvoted], how="vertical_relaxed").unique("reference", keep="first")

@@ -15,9 +15,9 @@ from newsgraph.graph.counts import UNITS
 from newsgraph.graph.evidence import sentences
 from newsgraph.graph.significance import judge_pairs
 from newsgraph.matching.news import constraints, fusion, rulings
-from newsgraph.matching.news.entities import reference_key
 from newsgraph.matching.news.rulings import Named
 from newsgraph.matching.news.settings import BuildSettings
+from newsgraph.matching.news.spellings import reference_key
 from newsgraph.model import TYPES
 from newsgraph.store import Store, building, queries, readings, results, search, verdicts
 
@@ -187,12 +187,15 @@ def _edge(store: Store, a: int, b: int, build: results.Build, settings: BuildSet
 
 
 def _about_edge(edge: dict[str, Any], settings: BuildSettings) -> str:
-    seen = f"they share {edge['count']:,} {settings.count} where {edge['expected']:.3g} would be expected"
+    expected = f"{edge['expected']:{',.0f' if edge['expected'] >= 100 else '.3g'}}"
+    seen = f"they share {edge['count']:,} {settings.count} where {expected} would be expected"
     figures = "chi-square {chi2:,.1f}, p = {p_value:.2g}, NPMI {npmi:.2f}".format(**edge)
     if edge["significant"]:
         return f"An edge joins them: {seen} ({figures})."
     if edge["count"] < settings.min_count:
         return f"No edge joins them: {seen}, and the floor is {settings.min_count}."
+    if edge["count"] <= edge["expected"]:
+        return f"No edge joins them: {seen}, so no more than by chance."
     return f"No edge joins them: {seen}, which does not pass the test ({figures})."
 
 

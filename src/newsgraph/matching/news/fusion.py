@@ -11,6 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
+from newsgraph.matching.news.conflicts import EXACT
 from newsgraph.matching.news.constraints import Constraints
 from newsgraph.matching.news.corpus import PERSON
 from newsgraph.matching.news.references import References
@@ -56,6 +57,7 @@ MEANINGS = {
 }
 """The features that the models may use, in words."""
 
+_BATCH = 100_000
 _ADJUSTED = ("names_alone", "context", "shared_rarity", "levenshtein", "side_by_side")
 
 
@@ -73,9 +75,10 @@ def probabilities(pairs: pl.DataFrame, references: References, ruled: Constraint
     kinds = references.table["type"].gather(pairs["a"]).to_numpy()
     odds = np.zeros(len(pairs))
     for kind in np.unique(kinds):
-        odds[kinds == kind] = model(kind).log_odds(
-            pairs.filter(kinds == kind).select(model(kind).names).to_numpy()
-        )
+        rows = np.flatnonzero(kinds == kind)
+        for batch in np.array_split(rows, len(rows) // _BATCH + 1):
+            features = pairs.select(model(kind).names)[batch].select(EXACT)
+            odds[batch] = model(kind).log_odds(features.to_numpy())
     if ruled is not None and len(pairs):
         odds += _adjustment(pairs, odds, ruled)
     return np.asarray(expit(odds))
@@ -130,7 +133,7 @@ def _adjustment(pairs: pl.DataFrame, odds: Floats, ruled: Constraints) -> Floats
         tuple(sorted(pair)): same for same, ruling in ((1, ruled.must), (0, ruled.cannot)) for pair in ruling
     }
     labels = np.array([answers.get(pair, -1) for pair in pairs.select("a", "b").iter_rows()])
-    features = np.column_stack([odds, pairs.select(_ADJUSTED).to_numpy()])
+    features = np.column_stack([odds, pairs.select(_ADJUSTED).select(EXACT).to_numpy()])
     features = np.column_stack(
         [np.ones(len(odds)), (features - features.mean(axis=0)) / (features.std(axis=0) + 1e-9)]
     )

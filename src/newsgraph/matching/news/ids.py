@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 import polars as pl
 
+from newsgraph.matching.news.pieces import shards
 from newsgraph.store.readings import text_key
 
 _LETTERS = {"PERSON": "p", "ORG": "o", "PLACE": "l"}
@@ -27,22 +28,24 @@ def assign_keys(
         before: The appearances in the store.
         retired: The store's retired ids.
     """
-    old = pl.concat(
-        [before.select(*_SHARED, key="entity", weight=1.0), retired.select(*_SHARED, "key", weight=0.5)]
-    )
-    shared = (
-        old.join(appearances.select(*_SHARED, "entity"), on=_SHARED)
-        .group_by("key", "entity")
-        .agg(pl.col("weight").sum())
-        .sort("weight", "key", "entity", descending=True)
-    )
+    votes = []
+    for was, dormant, now in shards("article", before, retired, appearances):
+        old = pl.concat(
+            [was.select(*_SHARED, key="entity", weight=1.0), dormant.select(*_SHARED, "key", weight=0.5)]
+        )
+        met = old.join(now.select(*_SHARED, "entity"), on=_SHARED)
+        votes.append(met.group_by("key", "entity").agg(pl.col("weight").sum()))
+    shared = pl.concat(votes).group_by("key", "entity").sum()
+    # Where a merge of equals is undone, the id stays with the side that has no retired one to take back.
+    is_free = ~pl.col("key").is_in(retired["key"].implode()).any().over("entity")
+    shared = shared.sort("weight", is_free, "key", "entity", descending=True)
     kept: dict[int, int] = {}
     taken: set[int] = set()
     for key, entity in shared.select("key", "entity").iter_rows():
         if entity not in kept and key not in taken:
             kept[entity] = key
             taken.add(key)
-    issued = set(old["key"].unique())
+    issued = {*before["entity"].unique(), *retired["key"]}
     for entity, seed in entities.sort("seed").select("entity", "seed").iter_rows():
         if entity not in kept:
             kept[entity] = fresh_key(seed, issued)
@@ -52,8 +55,16 @@ def assign_keys(
         {"entity": list(kept), "key": list(kept.values())}, dict.fromkeys(["entity", "key"], pl.Int64)
     )
     successors = shared.unique("key", keep="first").join(keys.rename({"key": "successor"}), on="entity")
-    gone = old.join(keys, on="key", how="anti").sort(_SHARED).unique("key", keep="first")
-    return keys, gone.join(successors, on="key", how="left")
+    sightings = (before.select(*_SHARED, key="entity"), retired.select(*_SHARED, "key"))
+    gone = pl.concat(frame.filter(~pl.col("key").is_in(keys["key"].implode())) for frame in sightings)
+    gone = gone.sort(_SHARED).unique("key", keep="first")
+    gone = gone.join(successors.select("key", "successor"), on="key", how="left")
+
+    # An id whose one remembered appearance is now unresolved still leads where it did.
+    onward = pl.concat([keys.select("key", successor="key"), gone.select("key", "successor")])
+    earlier = retired.select("key", via="successor").join(onward, left_on="via", right_on="key")
+    gone = gone.join(earlier.select("key", earlier="successor"), on="key", how="left")
+    return keys, gone.with_columns(successor=pl.coalesce("successor", "earlier"))
 
 
 def fresh_key(seed: str, issued: Collection[int]) -> int:

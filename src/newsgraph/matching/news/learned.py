@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from newsgraph.matching.news import fusion, namesakes, short_names
+from newsgraph.matching.news import conflicts, fusion, namesakes, short_names
 from newsgraph.matching.news.candidates import SOURCES, candidate_pairs
 from newsgraph.matching.news.constraints import Constraints, carve, constraints
 from newsgraph.matching.news.contexts import Contexts
 from newsgraph.matching.news.corpus import Corpus
 from newsgraph.matching.news.evidence import Evidence
+from newsgraph.matching.news.pieces import batches
 from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers, Resolution, group_chains
 from newsgraph.matching.news.settings import BuildSettings
@@ -30,7 +31,7 @@ def gather(corpus: Corpus, settings: BuildSettings, verdicts: Sequence[Verdict] 
     senses = (
         namesakes.senses(corpus, contexts, rarity)
         if settings.namesakes
-        else np.zeros(len(corpus.chains), np.int64)
+        else np.zeros(len(corpus.chains), np.int32)
     )
     return Evidence(group_chains(corpus, carve(corpus, senses, verdicts)), contexts, rarity, settings)
 
@@ -71,24 +72,26 @@ def settle(scored: Scored, threshold: float) -> Resolution:
     labels = short_names.resolve_ambiguous(evidence, labels, rivals)
     labels = short_names.resolve_bare(evidence, labels, ruled.pinned)
 
-    merged = pl.Series(clusters[pairs["a"].to_numpy()] == clusters[pairs["b"].to_numpy()])
+    merged = clusters[pairs["a"].to_numpy()] == clusters[pairs["b"].to_numpy()]
     likely = pl.col("probability") >= threshold
     reason = (
-        pl.when(merged & likely).then(fusion.gist())
-        .when(merged).then(pl.lit("joined through other variants"))
+        pl.when(pl.col("merged") & likely).then(fusion.gist())
+        .when("merged").then(pl.lit("joined through other variants"))
         .when(likely).then(pl.lit("at odds with another variant"))
         .otherwise(pl.lit("too little evidence"))
     )  # fmt: skip
-    features = pl.col(*fusion.MEANINGS).fill_nan(None)
-    recorded = pairs.select(
-        "a", "b", pl.col("probability").round(4), reason=reason, evidence=pl.struct(features)
-    )
-    recorded = recorded.filter(merged | (pl.col("probability") >= RECORDED))
-    recorded = pl.concat(
-        [recorded, _look_alikes(evidence, candidates.join(pairs, on=["a", "b"], how="anti"))], how="diagonal"
-    )
+    features = pl.struct(pl.col(*fusion.MEANINGS).fill_nan(None))
+    recorded = [
+        batch.filter(pl.col("merged") | (pl.col("probability").round(4) >= RECORDED))
+        .with_columns(conflicts.EXACT)
+        .select(
+            "a", "b", pl.col("probability").round(4), reason=reason, evidence=features.struct.json_encode()
+        )
+        for batch in batches(pairs.with_columns(merged=merged), 100_000)
+    ]
+    recorded.append(_look_alikes(evidence, candidates, pairs))
     statistics = evidence.network.statistics | {"candidates": len(candidates)}
-    return Resolution(references, ruled, clusters, labels, recorded, statistics)
+    return Resolution(references, ruled, clusters, labels, pl.concat(recorded), statistics)
 
 
 def _veto(evidence: Evidence, pairs: pl.DataFrame, threshold: float) -> Callable[[int, int], bool]:
@@ -98,13 +101,15 @@ def _veto(evidence: Evidence, pairs: pl.DataFrame, threshold: float) -> Callable
     Andrew, and so is "Andy McCabe". An initial vouches for nobody, and other conflicts are never excused.
     """
     table = evidence.references.table
-    sizes = table["articles"].to_list()
+    sizes = table["articles"].to_numpy()
     spelt_out = ~table["folded"].str.contains(r"^\S \S+$")
     fits = _likely(pairs, threshold)
     witnesses = fits.filter(spelt_out.gather(fits["other"])).group_by("reference").agg("other")
     variant_of = {reference: set(others) for reference, others in witnesses.iter_rows()}
 
     def vetoed(a: int, b: int) -> bool:
+        if b in variant_of.get(a, ()):
+            return False  # only pairs that do not conflict are scored
         conflict = evidence.conflict(a, b)
         if conflict not in (GIVEN_NAMES, SURNAMES):
             return conflict is not None
@@ -116,21 +121,20 @@ def _veto(evidence: Evidence, pairs: pl.DataFrame, threshold: float) -> Callable
 
 def _likely(pairs: pl.DataFrame, threshold: float) -> pl.DataFrame:
     """``reference, other`` for each pair that reaches the threshold, both ways round."""
-    likely = pairs.filter(pl.col("probability") >= threshold)
+    likely = pairs.select("a", "b").filter(pairs["probability"] >= threshold)
     return pl.concat([likely.select(reference="a", other="b"), likely.select(reference="b", other="a")])
 
 
-def _look_alikes(evidence: Evidence, conflicting: pl.DataFrame) -> pl.DataFrame:
+def _look_alikes(evidence: Evidence, candidates: pl.DataFrame, scored: pl.DataFrame) -> pl.DataFrame:
     """The conflicts that a reader would ask about: between well-known names that are spelt nearly alike."""
     known = evidence.references.table["articles"] >= 5
-    pairs = conflicting.select("a", "b").filter(
-        known.gather(conflicting["a"]) & known.gather(conflicting["b"])
-    )
+    pairs = candidates.select("a", "b").filter(known.gather(candidates["a"]) & known.gather(candidates["b"]))
+    pairs = pairs.join(scored.select("a", "b"), on=["a", "b"], how="anti", maintain_order="left")
     pairs = pairs.filter(
         evidence.network.measure("levenshtein", pairs["a"].to_numpy(), pairs["b"].to_numpy()) >= 0.8
     )
     reasons = pl.Series([evidence.conflict(a, b) for a, b in pairs.iter_rows()], dtype=pl.String)
-    return pairs.with_columns(probability=0.0, reason=reasons)
+    return pairs.with_columns(probability=0.0, reason=reasons, evidence=pl.lit("{}"))
 
 
 def _rivals(

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from math import log10
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from newsgraph import names
-from newsgraph.matching.news.contexts import Contexts, without_words
+from newsgraph.matching.news.contexts import Contexts, Excerpt, without_words
 from newsgraph.matching.news.corpus import PERSON, Corpus
+from newsgraph.matching.news.pieces import batches
 from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers
 
@@ -26,7 +28,15 @@ SAMPLE = 400
 """Only this many chains of a name are clustered; each of the others joins the nearest cluster."""
 WEIGHTS = (0.6, 0.3, 0.1)
 """Of words, topic and company. Roles stand beside a name, and outlast topics."""
-_BATCH = 50_000
+_BATCH = 20_000
+
+
+class _Names(NamedTuple):
+    """Some names, whose chains stand end to end in an excerpt."""
+
+    excerpt: Excerpt
+    rows: list[tuple[int, str, float]]
+    """The number of chains, the folded name and its commonness."""
 
 
 def senses(corpus: Corpus, contexts: Contexts, rarity: Rarity) -> Numbers:
@@ -34,32 +44,48 @@ def senses(corpus: Corpus, contexts: Contexts, rarity: Rarity) -> Numbers:
 
     The rarer the name, the less two contexts need to have in common, and a rare name is never split.
     """
-    people = corpus.chains.with_row_index("chain").filter(~pl.col("partial"), type=PERSON)
-    groups = (
-        people.group_by("folded").agg("chain", pl.col("text").min()).filter(pl.col("chain").list.len() > 1)
+    is_person = corpus.chains.select(~pl.col("partial") & (pl.col("type") == PERSON)).to_series().to_numpy()
+    uses = np.bincount(corpus.chains["spelling"].to_numpy()[is_person], minlength=len(corpus.spellings))
+    names = (
+        corpus.spellings.select("fold", "folded", "core", size=uses)
+        .filter(pl.col("size") > 0)
+        .with_columns(pl.col("size").sum().over("fold"))
+        .filter(pl.col("fold").is_first_distinct(), pl.col("size") > 1)
     )
-    commonness = [_commonness(text, rarity) for text in groups["text"]]
-    groups = groups.with_columns(commonness=pl.Series(commonness, dtype=pl.Float64)).filter(
-        pl.col("commonness") > 0
-    )
-    found = np.zeros(len(corpus.chains), np.int64)
-    for _, batch in groups.group_by(pl.col("chain").list.len().cum_sum() // _BATCH):
-        rows = batch["chain"].explode().to_numpy()
-        vectors = contexts.of_chains(rows).joined(WEIGHTS)
-        ends = batch["chain"].list.len().cum_sum().to_list()
-        for start, end, folded, common in zip(
-            [0, *ends], ends, batch["folded"], batch["commonness"], strict=False
-        ):
-            found[rows[start:end]] = _bearers(without_words(vectors[start:end], folded), common)
-    return _by_title(people, found)
+    commonness = np.concatenate([_commonness(batch["core"], rarity) for batch in batches(names, 500_000)])
+    names = names.with_columns(commonness=commonness).filter(pl.col("commonness") > 0)
+    chains = np.flatnonzero(is_person & corpus.chains["fold"].is_in(names["fold"].implode()).to_numpy())
+    chains = chains[np.argsort(corpus.chains["fold"].to_numpy()[chains], kind="stable")]
+
+    def work() -> Iterator[_Names]:
+        start = 0
+        for _, batch in names.group_by(pl.col("size").cum_sum() // _BATCH, maintain_order=True):
+            rows = chains[start : (start := start + int(batch["size"].sum()))]
+            yield _Names(contexts.excerpt(rows), batch.select("size", "folded", "commonness").rows())
+
+    found = np.zeros(len(corpus.chains), np.int32)
+    found[chains] = np.concatenate([found[:0], *corpus.spread(_senses, work())])
+    return _by_title(corpus.chains, is_person, found)
 
 
-def _commonness(text: str, rarity: Rarity) -> float:
+def _commonness(cores: pl.Series, rarity: Rarity) -> NDArray[np.float64]:
     """From 0, for a name that one person has, to 1."""
-    words = names.parse_person(text).core
-    spelt = [word for word in words if len(word) > 1]
-    chance = sum(log10(rarity.share(word, own=1)) for word in spelt) - (len(words) - len(spelt))
-    return min(max((chance - UNIQUE) / (COMMONEST - UNIQUE), 0), 1) if len(spelt) > 1 else 0
+    words = cores.str.split(" ")
+    spelt = words.list.filter(pl.element().str.len_chars() > 1)
+    chance = rarity.together(spelt, own=1) - (words.list.len() - spelt.list.len()).to_numpy()
+    return np.asarray(
+        ((chance - UNIQUE) / (COMMONEST - UNIQUE)).clip(0, 1) * (spelt.list.len() > 1).to_numpy()
+    )
+
+
+def _senses(names: _Names) -> Numbers:
+    vectors, start = names.excerpt.vectors().joined(WEIGHTS), 0
+    return np.concatenate(
+        [
+            _bearers(without_words(vectors[start : (start := start + size)], folded), commonness)
+            for size, folded, commonness in names.rows
+        ]
+    )
 
 
 def _bearers(vectors: csr_array, commonness: float) -> Numbers:
@@ -92,10 +118,11 @@ def _largest_first(labels: Numbers) -> Numbers:
     return np.asarray(np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels])
 
 
-def _by_title(people: pl.DataFrame, found: Numbers) -> Numbers:
+def _by_title(chains: pl.DataFrame, is_person: NDArray[np.bool_], found: Numbers) -> Numbers:
     """Part Mr. from Mrs. Alex Taylor, unless one of the titles is so rare that it looks like a slip."""
-    titled = people.with_columns(sense=found[people["chain"].to_numpy()]).filter(pl.col("gender").abs() > 1)
-    share = pl.len().over("folded", "sense", "gender") / pl.len().over("folded", "sense")
+    people = chains.select("fold", "gender", sense=found).with_row_index("chain")
+    titled = people.filter(pl.Series(is_person), pl.col("gender").abs() > 1)
+    share = pl.len().over("fold", "sense", "gender") / pl.len().over("fold", "sense")
     fewer = titled.filter((share >= 0.2) & ((share < 0.5) | ((share == 0.5) & (pl.col("gender") > 0))))
     found[fewer["chain"].to_numpy()] += SAMPLE
     return found

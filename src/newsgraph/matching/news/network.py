@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from newsgraph.graph import neighbourhoods
-from newsgraph.graph.counts import article_units, incidence
+from newsgraph.graph.counts import article_units, frequencies, incidence
 from newsgraph.graph.significance import EdgeFilter, Edges, significant_edges
 from newsgraph.matching import similarity
 from newsgraph.matching.news.corpus import Corpus
+from newsgraph.matching.news.pieces import find, paired, shards
 from newsgraph.matching.news.references import Numbers
 
 Floats = NDArray[np.float64]
@@ -45,28 +45,19 @@ class Network:
         tidy: Callable[[str], str] | None = None,
     ) -> None:
         self.size = len(spellings)
-        self._spellings = np.array(spellings.to_list(), object)
-        self._forms = forms.select("chain", "reference").unique()
         counted = forms.filter("counted")
         articles = corpus.chains["article"].to_numpy()[counted["chain"].to_numpy()]
         self.edges = filtered_graph(
             corpus, articles, counted["reference"].to_numpy(), self.size, edge_filter
         )[0]
         self.graph = neighbourhoods.adjacency(self.edges.table, self.size)
-        if tidy is not None:
-            joined = np.diff(self.graph.indptr) > 0
-            self._spellings[joined] = [tidy(text) for text in self._spellings[joined]]
-
-    @cached_property
-    def chained(self) -> pl.DataFrame:
+        self.chained = _chained(forms)
         """The coreference network: ``a < b``, and the number of ``chains`` that hold both."""
-        return (
-            self._forms.join(self._forms, on="chain")
-            .filter(pl.col("reference") < pl.col("reference_right"))
-            .group_by(a=pl.col("reference").cast(pl.Int64), b=pl.col("reference_right").cast(pl.Int64))
-            .agg(chains=pl.len())
-            .sort("a", "b")
-        )
+        self._chained_pairs = paired(self.chained["a"], self.chained["b"])
+        self._spellings = spellings
+        if tidy is not None:
+            joined = np.flatnonzero(np.diff(self.graph.indptr))
+            self._spellings = spellings.clone().scatter(joined, [tidy(text) for text in spellings[joined]])
 
     @property
     def statistics(self) -> dict[str, int]:
@@ -81,26 +72,36 @@ class Network:
         return np.bincount(self.chained.select("a", "b").to_numpy().ravel(), minlength=self.size)
 
     def times_chained(self, a: Numbers, b: Numbers) -> Numbers:
-        pairs = pl.DataFrame({"a": a, "b": b}).cast(pl.Int64)
-        found = pairs.join(self.chained, on=["a", "b"], how="left", maintain_order="left")
-        return found["chains"].fill_null(0).to_numpy()
+        return find(self._chained_pairs, self.chained["chains"].to_numpy(), paired(a, b))
 
     def measure(self, name: str, a: Numbers, b: Numbers) -> Floats:
         """One of :data:`MEASURES`, from 0 to 1, for pairs ``a < b``."""
         if name == "coreference":
             return (self.times_chained(a, b) > 0).astype(np.float64)
         if name in STRING_MEASURES:
-            return np.asarray(
-                STRING_MEASURES[name](self._spellings[a].tolist(), self._spellings[b].tolist()), np.float64
-            )
+            wanted, rows = np.unique(np.r_[a, b], return_inverse=True)  # each string is made once
+            left, right = np.split(self._spellings[wanted].to_numpy()[rows], 2)
+            return np.asarray(STRING_MEASURES[name](left.tolist(), right.tolist()), np.float64)
         return (neighbourhoods.jaccard if name == "jaccard" else neighbourhoods.adar)(self.graph, a, b)
+
+
+def _chained(forms: pl.DataFrame) -> pl.DataFrame:
+    chain = forms["chain"].to_numpy()
+    several = forms.select("chain", "reference").filter((np.bincount(chain) > 1)[chain])
+    counts = []
+    for (part,) in shards("chain", several):
+        distinct = part.unique()
+        both = distinct.join(distinct, on="chain").filter(pl.col("reference") < pl.col("reference_right"))
+        counts.append(both.group_by(a="reference", b="reference_right").agg(chains=pl.len()))
+    return pl.concat(counts).group_by("a", "b").sum().cast({"a": pl.Int64, "b": pl.Int64}).sort("a", "b")
 
 
 def filtered_graph(
     corpus: Corpus, articles: Numbers, items: Numbers, n: int, edge_filter: EdgeFilter
 ) -> tuple[Edges, Numbers, int]:
     """The significant edges among items seen in articles; each item's number of units; the units in all."""
-    units = article_units(corpus.articles.with_row_index("article"), edge_filter.count)["unit"].to_numpy()
+    numbered = article_units(corpus.articles.with_row_index("article"), edge_filter.count)
+    units = numbered["unit"].cast(pl.Int32).to_numpy()
     total = int(units.max(initial=-1)) + 1
     matrix = incidence(units[articles], items, (total, n))
-    return significant_edges(matrix, edge_filter), np.bincount(matrix.indices, minlength=n), total
+    return significant_edges(matrix, edge_filter), frequencies(matrix), total

@@ -13,7 +13,8 @@ from newsgraph.graph.significance import EdgeFilter
 from newsgraph.matching.news.constraints import carve, constraints
 from newsgraph.matching.news.corpus import Corpus
 from newsgraph.matching.news.network import MEASURES, Network
-from newsgraph.matching.news.references import References, Resolution
+from newsgraph.matching.news.pieces import shards
+from newsgraph.matching.news.references import References, Resolution, rows_in
 from newsgraph.matching.news.settings import BuildSettings
 from newsgraph.store.verdicts import Verdict
 
@@ -32,20 +33,19 @@ def reference_network(
     corpus: Corpus, edge_filter: EdgeFilter, verdicts: Sequence[Verdict] = ()
 ) -> tuple[References, Network]:
     """Every distinct string is a reference here, bare surnames too. A chain goes with its fullest one."""
-    key = ["type", "sense", "text"]
-    senses = carve(corpus, np.zeros(len(corpus.chains), np.int64), verdicts)
-    chains = corpus.chains.with_row_index("chain").with_columns(sense=senses)
-    forms = corpus.forms.join(chains.select("chain", "article", "type", "sense"), on="chain")
-    table = (
-        pl.concat([frame.select(*key, "folded", "partial", "article") for frame in (forms, chains)])
-        .group_by(key)
-        .agg(pl.col("folded", "partial").first(), articles=pl.col("article").n_unique())
-        .sort(key)
+    key = ["spelling", "sense"]
+    senses = carve(corpus, np.zeros(len(corpus.chains), np.int32), verdicts)
+    chains = corpus.chains.select("spelling", "article", sense=senses)
+    forms = corpus.forms.select("chain", "spelling", "counted")
+    forms = forms.hstack(chains.select("article", "sense")[forms["chain"]])
+    table = pl.concat(
+        pl.concat(parts).group_by(key).agg(articles=pl.col("article").n_unique())
+        for parts in shards("spelling", forms.select(chains.columns), chains)
     )
-    numbers = table.select(key).with_row_index("reference")
-    of = chains.join(numbers, on=key, maintain_order="left")["reference"].cast(pl.Int64).to_numpy()
-    network = Network(corpus, table["text"], forms.join(numbers, on=key), edge_filter, names.strip_titles)
-    return References(corpus, table, of), network
+    table = corpus.spelled(table, "type", "fold", "folded", "text", "partial").sort("type", "sense", "text")
+    forms = forms.select("chain", "counted", reference=rows_in(table, forms, key))
+    network = Network(corpus, table["text"], forms, edge_filter, names.strip_titles)
+    return References(corpus, table, rows_in(table, chains, key)), network
 
 
 def matched_pairs(
@@ -84,5 +84,5 @@ def matched_pairs(
         "b",
         pl.col("probability").clip(threshold, 1),
         reason=pl.lit("the paper's weighted score"),
-        evidence=pl.struct(used),
+        evidence=pl.struct(used).struct.json_encode(),
     ), candidates

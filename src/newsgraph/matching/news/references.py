@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
 from newsgraph.graph.counts import Indices, incidence
 from newsgraph.matching.news.corpus import Corpus
+from newsgraph.matching.news.pieces import shards
 
 if TYPE_CHECKING:
     from newsgraph.matching.news.constraints import Constraints
@@ -22,14 +24,17 @@ Numbers = Indices
 class References:
     corpus: Corpus
     table: pl.DataFrame
-    """``type, folded, sense, text, partial, articles``; ``sense`` numbers the namesakes of one name."""
+    """The commonest ``spelling`` of each, its ``type, fold, folded, text, partial``, and ``sense, articles``.
+
+    ``sense`` numbers the namesakes of one name.
+    """
     of: Numbers
     """The reference of each chain."""
 
     def __len__(self) -> int:
         return len(self.table)
 
-    @cached_property
+    @property
     def chains(self) -> pl.DataFrame:
         """The corpus's chains, with their own row number as ``chain``, and their ``reference``."""
         return self.corpus.chains.with_row_index("chain").with_columns(reference=self.of)
@@ -37,7 +42,7 @@ class References:
     @cached_property
     def in_articles(self) -> csr_array:
         """Reference by article, leaving out bylines and teasers."""
-        counted = self.chains.filter("counted")
+        counted = self.chains.select("reference", "article", "counted").filter("counted")
         return incidence(counted["reference"], counted["article"], (len(self), len(self.corpus.articles)))
 
 
@@ -52,21 +57,31 @@ class Resolution:
     labels: Numbers
     """The cluster of each chain, or -1. It need not be its reference's: "Clinton" is several people."""
     pairs: pl.DataFrame
-    """The pairs of references worth recording: ``a, b, probability, reason`` and a struct of ``evidence``."""
+    """The pairs of references worth recording: ``a, b, probability, reason`` and the ``evidence`` as JSON."""
     statistics: dict[str, int]
 
 
-def group_chains(corpus: Corpus, senses: Numbers | None = None) -> References:
-    """One reference for each folded name, or for each sense of it, spelled as it most often is."""
-    key = ["type", "folded", "sense"]
-    chains = corpus.chains.with_columns(sense=pl.lit(0, pl.Int64) if senses is None else senses)
-    table = (
-        chains.group_by(*key, "text", "partial")
+def group_chains(corpus: Corpus, senses: Numbers) -> References:
+    """One reference for each sense of each folded name, spelled as it most often is."""
+    key = ["fold", "sense"]
+    chains = corpus.chains.select("fold", "spelling", "article").with_columns(sense=senses)
+    table = pl.concat(
+        part.group_by(*key, "spelling")
         .agg(articles=pl.col("article").n_unique())
-        .sort("articles", "text", descending=[True, False])
+        .sort("articles", "spelling", descending=[True, False])
         .group_by(key)
-        .agg(pl.col("text", "partial").first(), pl.col("articles").sum())
-        .sort(key)
-    )
-    numbered = chains.join(table.select(key).with_row_index(), on=key, maintain_order="left")
-    return References(corpus, table, numbered["index"].cast(pl.Int64).to_numpy())
+        .agg(pl.col("spelling").first(), pl.col("articles").sum())
+        for (part,) in shards("fold", chains)
+    ).sort(key)
+    table = corpus.spelled(table, "type", "folded", "text", "partial")
+    return References(corpus, table, rows_in(table, chains, key))
+
+
+def rows_in(table: pl.DataFrame, frame: pl.DataFrame, key: list[str]) -> Numbers:
+    """For each row of a frame, the row of the table that has its key."""
+    found = np.empty(len(frame), np.int32)
+    numbered = (frame.select(key).with_row_index(), table.select(key).with_row_index("row"))
+    for part, rows in shards(key[0], *numbered):
+        joined = part.join(rows, on=key)
+        found[joined["index"].to_numpy()] = joined["row"].to_numpy()
+    return found

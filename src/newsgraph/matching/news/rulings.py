@@ -8,7 +8,7 @@ from typing import NamedTuple
 from newsgraph import names
 from newsgraph.errors import NewsgraphError
 from newsgraph.matching.news.constraints import Handle
-from newsgraph.matching.news.entities import reference_key
+from newsgraph.matching.news.spellings import reference_key
 from newsgraph.model import TYPES
 from newsgraph.store import Store, building, queries, readings, search, verdicts
 from newsgraph.store.verdicts import Verdict

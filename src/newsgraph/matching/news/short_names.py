@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from newsgraph import names
-from newsgraph.matching.news.contexts import Groups, cosines
-from newsgraph.matching.news.corpus import PERSON
-from newsgraph.matching.news.evidence import Evidence
+from newsgraph.matching.news.contexts import Groups
+from newsgraph.matching.news.corpus import PERSON, Corpus
+from newsgraph.matching.news.evidence import Evidence, mean_sign
+from newsgraph.matching.news.pieces import shards
 from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers, References
 
@@ -33,7 +33,6 @@ OPTIONS = 4
 """How many claimants to a word are weighed."""
 RARE = 1e-4
 """The largest share of full names that may hold a mononym."""
-_BATCH = 20_000
 
 
 def resolve_bare(evidence: Evidence, labels: Numbers, pinned: Sequence[int]) -> Numbers:
@@ -42,12 +41,55 @@ def resolve_bare(evidence: Evidence, labels: Numbers, pinned: Sequence[int]) -> 
     A person's claim is how often they went by that word at about that time, times the fit of the context.
     A claimant whom the article names in full has a far stronger one.
     """
-    references = evidence.references
-    chains = _dated(references, labels)
-    is_bare = pl.col("partial") & ~pl.col("reference").is_in(list(pinned))
-    bare, full = chains.filter(is_bare), chains.filter(~is_bare, pl.col("label") >= 0)
-    uses = _uses(references, full)
+    references, corpus = evidence.references, evidence.references.corpus
+    is_bare = corpus.chains["partial"].to_numpy() & ~np.isin(references.of, pinned)
+    words, alone, surnames = _words(corpus)
+    spelling = corpus.chains["spelling"].to_numpy()
+    bare = np.flatnonzero(is_bare)
+    bare_words = pl.DataFrame({"chain": bare.astype(np.uint32), "word": alone[spelling[bare]]})
 
+    # The words that each other chain answers to: its surname, and whatever else the article called it.
+    answers = ~is_bare & (labels >= 0) & (corpus.chains["type"] == PERSON).to_numpy()
+    borne = pl.DataFrame({"word": surnames[spelling]}).with_row_index("chain").filter(answers)
+    called = corpus.forms.select("chain", "spelling", "partial").filter("partial")
+    called = called.select("chain", word=alone[called["spelling"].to_numpy()])
+    called = called.filter(answers[called["chain"].to_numpy()])
+
+    options, claimed = [], []
+    for asked, *answering in shards("word", bare_words, borne, called):
+        weighted = (
+            part.with_columns(weight=weight) for part, weight in zip(answering, (BORNE, 1.0), strict=True)
+        )
+        uses = _dated(corpus, pl.concat(weighted))
+        uses = uses.with_columns(label=labels[uses["chain"].to_numpy()]).drop("chain")
+        claimed.append(uses.group_by("word").agg(claimed=pl.col("story").n_unique()))
+        options.append(_claimants(_dated(corpus, asked, "tagged", "type"), uses, words, evidence.rarity))
+    del borne, called
+
+    possible = _without_wrong_gender(pl.concat(options), corpus.chains["gender"].to_numpy(), labels)
+    known = np.where(is_bare, -1, labels)
+    chosen = _choose(possible, evidence, known).filter(pl.col("share") >= SURE)
+    known[chosen["chain"].to_numpy()] = chosen["label"].to_numpy()
+    left = _dated(corpus, bare_words.filter(known[bare] < 0), "spelling", "gender", "mentions")
+    mononyms = _mononyms(corpus.spelled(left, "text"), pl.concat(claimed), words, evidence.rarity)
+    known[mononyms] = labels[mononyms]
+    return known
+
+
+def _words(corpus: Corpus) -> tuple[pl.Series, Numbers, Numbers]:
+    """Single words, and for each spelling the position among them of its bare self and of its surname."""
+    both = pl.concat(
+        corpus.spellings.select(word=word.fill_null(""))["word"]
+        for word in (pl.when("partial").then("folded"), pl.col("core").str.extract(r"(\S*)$"))
+    )
+    words = both.unique()
+    numbers = both.replace_strict(words, pl.int_range(len(words), dtype=pl.UInt32, eager=True))
+    alone, surnames = np.split(numbers.cast(pl.UInt32).to_numpy(), 2)
+    return words, alone, surnames
+
+
+def _claimants(bare: pl.DataFrame, uses: pl.DataFrame, words: pl.Series, rarity: Rarity) -> pl.DataFrame:
+    """For each bare ``chain``, each likely ``label`` with its ``claim``, and the claim of a ``stranger``."""
     gap = (pl.col("quarter") - pl.col("quarter_right")).abs()
     nearness = (
         pl.when((gap == 0) | pl.col("quarter").is_null())
@@ -56,43 +98,32 @@ def resolve_bare(evidence: Evidence, labels: Numbers, pinned: Sequence[int]) -> 
         .then(0.5 / gap)
         .otherwise(LONG_AGO)
     )
-    moments = bare.group_by("folded", "quarter").agg(alone=pl.col("story").n_unique())
-    contested = uses.join(moments, on="folded", how="semi")
-    by_story = contested.group_by("folded", "label", "quarter", "story").agg(pl.col("weight").max())
+    moment = ["word", "quarter"]
+    moments = bare.group_by(moment).agg(alone=pl.col("story").n_unique())
+    uses = uses.join(moments, on="word", how="semi")
+    by_story = uses.group_by(*moment, "label", "story").agg(pl.col("weight").max())
     claims = (
-        moments.join(
-            by_story.group_by("folded", "label", "quarter").agg(uses=pl.col("weight").sum()), on="folded"
-        )
-        .group_by("folded", "quarter", "label")
+        moments.join(by_story.group_by(*moment, "label").agg(uses=pl.col("weight").sum()), on="word")
+        .group_by(*moment, "label")
         .agg(pl.col("alone").first(), claim=(pl.col("uses") * nearness).sum().round(6))
     )
-    present = bare.select("chain", "article", "folded").join(
-        uses.select("article", "folded", "label").unique(), on=["article", "folded"]
-    )
-    moment = ["folded", "quarter"]
-    inside = present.join(bare.select("chain", "quarter", "tagged", "type"), on="chain").join(
-        claims, on=[*moment, "label"], nulls_equal=True
-    )
+    present = bare.join(uses.select("article", "word", "label"), on=["article", "word"]).unique()
+    inside = present.join(claims, on=[*moment, "label"], nulls_equal=True)
     # With one claimant there, the coreference saw a reason not to chain them, unless their types differed.
     inside = inside.filter((pl.len().over("chain") > 1) | (pl.col("tagged") != pl.col("type")))
     strongest = claims.sort("claim", "label").group_by(moment).tail(OPTIONS)
-    outside = bare.select("chain", *moment).join(strongest, on=moment, nulls_equal=True)
-    outside = outside.join(inside, on=["chain", "label"], how="anti")
     # Somebody unknown is likelier behind a common word, and behind one that is mostly printed alone.
-    stranger = 500 * evidence.rarity.shares(outside["folded"]) + 0.02 * (outside["alone"] - 1)
-    options = pl.concat(
+    common = rarity.shares(words[strongest["word"]], own=1)
+    strongest = strongest.with_columns(stranger=500 * pl.Series(common) + 0.02 * (pl.col("alone") - 1))
+    outside = bare.select("chain", *moment).join(strongest, on=moment, nulls_equal=True)
+    return pl.concat(
         [
             inside.select("chain", "label", pl.col("claim") * PRESENT, stranger=0.0),
-            outside.select("chain", "label", "claim", stranger=stranger),
+            outside.join(inside, on=["chain", "label"], how="anti").select(
+                "chain", "label", "claim", "stranger"
+            ),
         ]
     ).with_columns(pl.col("stranger").min().over("chain"))
-    labels = labels.copy()
-    labels[bare["chain"].to_numpy()] = -1
-    chosen = _choose(_without_wrong_gender(options, chains), evidence, labels).filter(pl.col("share") >= SURE)
-    labels[chosen["chain"].to_numpy()] = chosen["label"].to_numpy()
-    mononyms = _mononyms(bare, uses, chosen, evidence.rarity)
-    labels[mononyms["chain"].to_numpy()] = mononyms["label"].to_numpy()
-    return labels
 
 
 def without_pairings(references: References, clusters: Numbers, pinned: Sequence[int]) -> Numbers:
@@ -100,90 +131,70 @@ def without_pairings(references: References, clusters: Numbers, pinned: Sequence
     hyphenated = references.table["text"].str.contains(r"^\pL{2,}(-\pL{2,})+$").to_numpy(writable=True)
     hyphenated &= (references.table["type"] == PERSON).to_numpy()
     hyphenated[list(pinned)] = False
-    return np.where(np.isin(clusters, clusters[~hyphenated]), clusters, -1)
+    return np.where(np.isin(clusters, clusters[~hyphenated]), clusters, -1).astype(np.int32)
 
 
 def resolve_ambiguous(evidence: Evidence, labels: Numbers, rivals: pl.DataFrame) -> Numbers:
     """Share out the chains of references that fit several clusters (``reference, label``) by context."""
     references = evidence.references
-    chains = _dated(references, labels)
-    ambiguous = chains.join(rivals, on="reference", how="semi")
+    if rivals.is_empty():
+        return labels
+    ambiguous = references.chains.select("chain", "reference").join(rivals, on="reference")
     rest = labels.copy()
     rest[ambiguous["chain"].to_numpy()] = -1
     sizes = np.bincount(rest[rest >= 0], minlength=len(references))
-    options = ambiguous.select("chain", "reference").join(rivals, on="reference")
-    options = options.with_columns(claim=sizes[options["label"].to_numpy()] ** 0.5, stranger=0.0)
+    options = ambiguous.with_columns(claim=sizes[ambiguous["label"].to_numpy()] ** 0.5, stranger=0.0)
     chosen = _choose(options.filter(pl.col("claim") > 0), evidence, rest)
     labels = labels.copy()
     labels[chosen["chain"].to_numpy()] = chosen["label"].to_numpy()
     return labels
 
 
-def _dated(references: References, labels: Numbers) -> pl.DataFrame:
-    articles = references.corpus.articles.select("story", quarter=pl.col("day") // QUARTER)
-    chains = references.chains.drop("name", "number", "counted", "context_start", "context_size")
-    return chains.hstack(articles[chains["article"]]).with_columns(label=labels)
+def _dated(corpus: Corpus, frame: pl.DataFrame, *columns: str) -> pl.DataFrame:
+    """Add the ``article, story, quarter`` of each ``chain``, and these other columns of it."""
+    frame = frame.hstack(corpus.chains.select("article", *columns)[frame["chain"]])
+    articles = corpus.articles.select("story", "day")[frame["article"]]
+    return frame.hstack(articles.select("story", quarter=pl.col("day") // QUARTER))
 
 
-def _uses(references: References, full: pl.DataFrame) -> pl.DataFrame:
-    """The single words that each chain answers to: its surname, and whatever else the article called it."""
-    people = full.filter(type=PERSON).drop("folded")
-    texts = people["text"].unique()
-    surnames = pl.DataFrame(
-        {
-            "text": texts,
-            "folded": pl.Series([names.parse_person(text).surname for text in texts], dtype=pl.String),
-        }
-    )
-    called = references.corpus.forms.filter("partial").select("chain", "folded")
-    kept = ["folded", "label", "article", "story", "quarter"]
-    found = ((surnames, "text", BORNE), (called, "chain", 1.0))
-    return pl.concat(people.join(words, on=key).select(*kept, weight=weight) for words, key, weight in found)
-
-
-def _without_wrong_gender(options: pl.DataFrame, chains: pl.DataFrame) -> pl.DataFrame:
-    usual = chains.filter(pl.col("gender") != 0).group_by("label").agg(usual=pl.col("gender").sign().mean())
-    return (
-        options.join(chains.select("chain", "gender"), on="chain")
-        .join(usual, on="label", how="left")
-        .filter((pl.col("gender") * pl.col("usual").fill_null(0)) > -1.2)
-    )
+def _without_wrong_gender(options: pl.DataFrame, gender: Numbers, labels: Numbers) -> pl.DataFrame:
+    usual = mean_sign(labels, gender, int(labels.max(initial=0)) + 1)
+    return options.filter(gender[options["chain"].to_numpy()] * usual[options["label"].to_numpy()] > -1.2)
 
 
 def _choose(options: pl.DataFrame, evidence: Evidence, labels: Numbers) -> pl.DataFrame:
     """For each ``chain`` the ``label`` with the best claim once context is weighed, and its ``share``."""
     options = options.sort("label", "chain")
-    groups = Groups(labels, len(evidence.references))
-    fit = np.empty(len(options))
-    for start in range(0, len(options), _BATCH):
-        batch = options.slice(start, _BATCH)
-        (chains, rows), (wanted, columns) = (
-            np.unique(batch[name], return_inverse=True) for name in ("chain", "label")
-        )
-        own, people = evidence.contexts.of_chains(chains), evidence.contexts.of_groups(groups, wanted)
-        fit[start : start + _BATCH] = cosines(own.joined(), rows, people.joined(), columns)
-    odds = pl.col("claim") * np.exp(SHARPNESS * (np.minimum(fit, CLOSE) - STRANGER))
-    return (
-        options.with_columns(share=odds)
-        .with_columns(pl.col("share") / (pl.col("share").sum().over("chain") + pl.col("stranger")))
+    chains, claimants = (options[name].cast(pl.Int32).to_numpy() for name in ("chain", "label"))
+    cosines = evidence.contexts.compare(
+        Groups(labels, len(evidence.references)), chains, claimants, chains=True
+    )
+    odds = pl.col("claim") * np.exp(
+        SHARPNESS * (np.minimum(cosines.mean(axis=1, dtype=float), CLOSE) - STRANGER)
+    )
+    return pl.concat(
+        part.with_columns(pl.col("share") / (pl.col("share").sum().over("chain") + pl.col("stranger")))
         .sort("share", "label")
         .unique("chain", keep="last")
+        for (part,) in shards("chain", options.with_columns(share=odds))
     )
 
 
-def _mononyms(bare: pl.DataFrame, uses: pl.DataFrame, chosen: pl.DataFrame, rarity: Rarity) -> pl.DataFrame:
+def _mononyms(left: pl.DataFrame, claimed: pl.DataFrame, words: pl.Series, rarity: Rarity) -> Numbers:
     """The leftover chains of rare words that mostly stand alone: Beyoncé, not Smith or the Obamas."""
     word = pl.col("text").str.contains(r"^\p{Lu}\p{Ll}{2}\pL*$|^\pL+-\p{Lu}$")  # not F.B.I., nor Dodd-Frank
-    left = bare.filter(word).join(chosen, on="chain", how="anti")
-    claimed = uses.group_by("folded").agg(claimed=pl.col("story").n_unique())
+    left = left.filter(word)
+    claimed = claimed.select("claimed", folded=words[claimed["word"]])
     families = (claimed.with_columns(pl.col("folded") + ending) for ending in ("s", "es"))
-    claimed = pl.concat([claimed, *families]).group_by("folded").sum()
     # A word in article after article that is never "he" or "she", nor dwelt on, is the tagger's mistake.
     personal = (pl.len() < 4) | (pl.col("gender") != 0).any() | (pl.col("mentions").mean() >= 1.5)
-    words = (
-        left.group_by("folded")
-        .agg(stories=pl.col("story").n_unique(), mentions=pl.col("mentions").sum(), personal=personal)
-        .join(claimed, on="folded", how="left")
-        .filter(pl.col("stories") > 2 * pl.col("claimed").fill_null(0), pl.col("mentions") > 1, "personal")
+    found = left.group_by("word").agg(
+        stories=pl.col("story").n_unique(), mentions=pl.col("mentions").sum(), personal=personal
     )
-    return left.join(words.filter(rarity.shares(words["folded"]) < RARE), on="folded", how="semi")
+    found = found.with_columns(folded=words[found["word"]])
+    claimed = pl.concat([claimed, *families]).join(found, on="folded", how="semi").group_by("folded").sum()
+    found = found.join(claimed, on="folded", how="left").filter(
+        pl.col("stories") > 2 * pl.col("claimed").fill_null(0), pl.col("mentions") > 1, "personal"
+    )
+    rare = found.filter(rarity.shares(found["folded"], own=1) < RARE)
+    return left.join(rare, on="word", how="semi")["chain"].to_numpy()

@@ -15,6 +15,7 @@ from newsgraph.graph.counts import UNITS, article_units, count_pairs, incidence
 from newsgraph.graph.significance import judge_pairs
 from newsgraph.matching.news import constraints, entities, ids
 from newsgraph.matching.news.corpus import Corpus, load_corpus
+from newsgraph.matching.news.references import Numbers
 from newsgraph.matching.news.settings import BuildSettings
 from newsgraph.store import Store, building, results, verdicts
 
@@ -36,21 +37,22 @@ def update(store: Store) -> results.Build:
         results.replace(
             store, "moved_mentions", moved, building.rows_for(store, "moved_mentions", "article", keys)
         )
-        chains = _resolve(store, corpus)
+        references = entities.chain_references(corpus)
+        labels = _resolve(store, corpus, references)
 
         # Reprints count once, so the difference is taken over whole stories.
         related = building.in_same_stories(store, keys)
         related = related.join(article_units(related, settings.count), on="article")
         before = building.rows_for(store, "appearances", "article", related["article"])
         is_new = pl.col("article").is_in(keys)
-        added = entities.appearances(corpus, chains)
+        added = entities.appearances(corpus, labels, references)
         results.replace(store, "appearances", added, before.filter(is_new))
         after = pl.concat([before.filter(~is_new), added.select(before.columns).cast(before.schema)])
         old = related.filter(~is_new | pl.col("article").is_in(before["article"].implode()))
         units = last.statistics["units"] + related["unit"].n_unique() - old["unit"].n_unique()
         was, now = (frame.filter(counted=1).join(related, on="article") for frame in (before, after))
 
-        sizes = _update_entities(store, corpus, chains, was, now)
+        sizes = _update_entities(store, corpus, labels, was, now)
         gained = _update_edges(
             store, _pair_changes(was, now, settings), sizes, units, last.statistics["tests"], settings
         )
@@ -72,9 +74,9 @@ def update(store: Store) -> results.Build:
         )
 
 
-def _resolve(store: Store, corpus: Corpus) -> pl.DataFrame:
-    """The chains that can be resolved, with the key of their ``entity``."""
-    chains = entities.with_references(corpus.chains.with_row_index("chain"))
+def _resolve(store: Store, corpus: Corpus, references: pl.Series) -> Numbers:
+    """The key of each chain's entity, or -1."""
+    chains = corpus.chains.with_columns(reference=references)
     known = building.rows_for(store, "shortcuts", "reference", chains["reference"].unique())
     unknown = chains.join(known, on="reference", how="anti").filter(~pl.col("partial"))
     seeds = entities.seeds(corpus, unknown.with_columns(entity="reference"))
@@ -83,16 +85,17 @@ def _resolve(store: Store, corpus: Corpus) -> pl.DataFrame:
     results.replace(store, "shortcuts", started, started.clear())
     revived = building.rows_for(store, "retired_ids", "key", keys)
     results.replace(store, "retired_ids", revived.clear(), revived)
-    return chains.join(pl.concat([known, started]), on="reference").filter(
-        pl.col("entity") != entities.IGNORED
-    )
+    meant = pl.concat([known, started]).filter(pl.col("entity") != entities.IGNORED)
+    return references.replace_strict(
+        meant["reference"], meant["entity"], default=-1, return_dtype=pl.Int64
+    ).to_numpy()
 
 
 def _update_entities(
-    store: Store, corpus: Corpus, chains: pl.DataFrame, was: pl.DataFrame, now: pl.DataFrame
+    store: Store, corpus: Corpus, labels: Numbers, was: pl.DataFrame, now: pl.DataFrame
 ) -> pl.DataFrame:
     """Add to the counts, dates and aliases; returns ``key, articles, units, new`` of the entities touched."""
-    described, aliases = entities.describe(corpus, chains)
+    described, aliases = entities.describe(corpus, labels)
     described = ids.with_ids(described.rename({"entity": "key"}))
     touched = pl.concat([described["key"], was["entity"], now["entity"]]).unique()
     stored = building.rows_for(store, "entities", "key", touched)

@@ -1,0 +1,89 @@
+"""The store's packed readings, turned into columns a batch at a time."""
+
+from __future__ import annotations
+
+import tempfile
+from typing import IO, NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from newsgraph.matching.news.pieces import find, shards
+from newsgraph.store import Store, readings
+
+
+class Unpacked(NamedTuple):
+    """The readings in the store's order, with each ``name`` still a key."""
+
+    articles: pl.DataFrame
+    """``key, digest``, and how many ``chains`` and ``topic`` words each has."""
+    chains: pl.DataFrame
+    """``type, name, gender, number, counted, mentions``, and how many context ``words`` each has."""
+    forms: pl.DataFrame
+    """``chain, name, counted, mentions``."""
+    topics: NDArray[np.uint16]
+    contexts: NDArray[np.uint16]
+
+
+def repeated_passages(store: Store, articles: pl.DataFrame, repeats: int) -> pl.Series:
+    """The passages that stand in this many of the articles' stories."""
+    keys, stories = (
+        each.to_numpy() for each in articles.select("key", pl.col("story").rank("dense")).sort("key")
+    )
+    parts = []
+    for rows in readings.scan(store, ["mentions"]):
+        found = readings.unpack(rows, 1, readings.MENTION).filter(pl.col("passage") != 0)
+        found = found.select("passage", story=find(keys, stories, found["article"].to_numpy()))
+        parts.append(found.filter(pl.col("story") > 0).unique())  # 0 is an article that is not in English
+    return pl.concat(
+        part.group_by("passage").agg(pl.col("story").n_unique()).filter(pl.col("story") >= repeats)["passage"]
+        for (part,) in shards("passage", pl.concat(parts))
+    )
+
+
+def unpack(store: Store, keys: list[int] | None, repeated: pl.Series) -> Unpacked:
+    """Unpack the readings a batch at a time, boiling each batch's mentions down to distinct strings."""
+    articles, chains, forms = [], [], []
+    before = 0
+    with tempfile.TemporaryFile() as topics, tempfile.TemporaryFile() as contexts:
+        for rows in readings.scan(store, ["chains", "mentions", "topic", "context"], keys):
+            sizes = pl.DataFrame(
+                [
+                    (key, readings.digest(own + named), len(own), len(topic))
+                    for key, own, named, topic, _ in rows
+                ],
+                {"key": pl.Int64, "digest": pl.Int64, "chains": pl.UInt32, "topic": pl.UInt32},
+                orient="row",
+            ).with_columns(
+                pl.col("chains") // readings.CHAIN.itemsize, pl.col("topic") // readings.WORD.itemsize
+            )
+            firsts = sizes.select(article="key", first=pl.col("chains").cum_sum() - pl.col("chains"))
+            strings = (
+                readings.unpack(rows, 2, readings.MENTION)
+                .join(firsts, on="article")
+                .with_columns(counted=~(pl.col("aside") | pl.col("passage").is_in(repeated.implode())))
+                .group_by(chain=pl.col("first") + pl.col("chain"), name="name")
+                .agg(pl.col("counted").any(), mentions=pl.len())
+            )
+            totals = strings.group_by("chain").agg(pl.col("counted").any(), pl.col("mentions").sum())
+            articles.append(sizes)
+            chains.append(
+                readings.unpack_chains(rows, 1)
+                .with_row_index("chain")
+                .join(totals, on="chain", how="left", maintain_order="left")
+                .drop("article", "chain")
+            )
+            forms.append(strings.with_columns(pl.col("chain") + before))
+            before += len(chains[-1])
+            topics.write(b"".join(row[3] for row in rows))
+            contexts.write(b"".join(row[4] for row in rows))
+        frames = (pl.concat(parts, rechunk=True) for parts in (articles, chains, forms))
+        return Unpacked(next(frames), next(frames), next(frames), _mapped(topics), _mapped(contexts))
+
+
+def _mapped(file: IO[bytes]) -> NDArray[np.uint16]:
+    """Words are most of the readings, so they stay on disk, and in memory only as far as there is room."""
+    file.write(bytes(readings.WORD.itemsize))  # an empty file cannot be mapped
+    file.flush()
+    return np.asarray(np.memmap(file, readings.WORD, "r"))[:-1]

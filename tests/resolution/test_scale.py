@@ -1,0 +1,70 @@
+"""A build gives one result however it is cut up, and wherever the pieces are worked on."""
+
+import shutil
+
+import pytest
+from support.cluster import local_cluster
+from support.sample import built_sample
+
+import newsgraph
+from newsgraph.matching.news import candidates, contexts, evidence, namesakes, pieces, spellings
+from newsgraph.store import Store, results
+
+TABLES = ["entities", "aliases", "matches", "appearances", "shortcuts", "edges", "retired_ids"]
+
+
+def contents(path):
+    store = Store(path, readonly=True)
+    try:
+        return {table: results.load(store, table).rows() for table in TABLES}
+    finally:
+        store.close()
+
+
+def built(path, **options):
+    """The sample, built for people and then again as asked."""
+    shutil.copy(built_sample(), path)
+    with newsgraph.open(path) as news:
+        news.build(types="all", **options)
+    return contents(path)
+
+
+def cut_small(monkeypatch):
+    monkeypatch.setattr(pieces, "SHARD", 900)
+    monkeypatch.setattr(results, "_COMPARED", 700)
+    monkeypatch.setattr(evidence, "_SCREENED", 30)
+    for module in (candidates, contexts, evidence, namesakes, spellings):
+        monkeypatch.setattr(module, "_BATCH", 40)
+
+
+@pytest.mark.parametrize(("method", "workers"), [("learned", 1), ("learned", 2), ("paper", 1)])
+def test_small_pieces_give_the_result_of_one(tmp_path, monkeypatch, method, workers):
+    whole = built(tmp_path / "whole.db", method=method, workers=1)
+    cut_small(monkeypatch)
+    assert built(tmp_path / "cut.db", method=method, workers=workers) == whole
+    assert all(whole[table] for table in TABLES[:-1])
+
+
+def test_a_cluster_gives_the_result_of_one_process_though_a_worker_is_killed(tmp_path, monkeypatch):
+    whole = built(tmp_path / "whole.db", workers=1)
+    cut_small(monkeypatch)
+    with local_cluster(tmp_path, kill_at=6) as (address, tasks):
+        assert built(tmp_path / "cluster.db", scheduler=address) == whole
+        assert len(tasks()) > 10 and len(set(tasks())) > 1
+
+
+def test_a_scheduler_that_cannot_be_reached_leaves_the_last_build(tmp_path):
+    shutil.copy(built_sample(), path := tmp_path / "news.db")
+    before = contents(path)
+    with newsgraph.open(path) as news, pytest.raises(newsgraph.NewsgraphError, match="Dask"):
+        news.build(types="all", scheduler="nonsense://")
+    assert contents(path) == before
+
+
+def test_filling_an_empty_table_keeps_its_indexes(tmp_path):
+    def indexes(store):
+        return set(store.db.execute("SELECT sql FROM sqlite_master WHERE type = 'index'"))
+
+    new, filled = Store(tmp_path / "new.db"), Store(built_sample(), readonly=True)
+    assert indexes(new) <= indexes(filled)
+    new.close(), filled.close()
