@@ -25,6 +25,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from statistics import mean
 
+from measuring import command, timed
 from newsstand import MadePages, RealPages, serving
 
 import newsgraph
@@ -43,9 +44,8 @@ def extraction(options, _):
         "newsgraph": lambda html: (page := extract(html)) and page.text,
     }
     for name, function in extractors.items():
-        began = time.process_time()
-        texts = [function(html) or "" for html in pages]
-        print(f"{name}: {(time.process_time() - began) / len(pages) * 1000:.1f} ms of CPU a page")
+        seconds, texts = timed(lambda function=function: [function(html) or "" for html in pages])
+        print(f"{name}: {seconds / len(pages) * 1000:.1f} ms of CPU a page")
         pairs = [(shingles(text), shingles(row["text"])) for text, row in zip(texts, gold, strict=True)]
         for part, chosen in {"development": pairs[::2], "held out": pairs[1::2], "all": pairs}.items():
             precision = mean((found & true).total() / found.total() for found, true in chosen if found)
@@ -65,17 +65,16 @@ def throughput(options, folder):
     feeds, sample = (100, 5) if options.quick else (2000, 20)
     with serving(RealPages(options.data), feeds, feeds * 10) as urls:
         store = subscribed(folder / "throughput.db", urls)
-        began, cpu = time.monotonic(), children_cpu()
-        with daemon(store, "--once") as process:
-            finish(process)
-        took, cpu = time.monotonic() - began, children_cpu() - cpu
+        took, cpu, *_ = command(*running(store), "--once")
         peer, peer_cpu = plain_script(urls[:sample])
     count = stored(store)
     print(
         f"newsgraph: {count:,} articles ({from_pages(store):,} of pages) from {feeds:,} feeds in {took:.1f} s"
     )
     print(f"  {count / took:.0f} articles/s, {cpu / count * 1000:.1f} ms of CPU each")
-    print(f"plain script: {peer:.1f} articles/s, {peer_cpu * 1000:.0f} ms of CPU each")
+    print(
+        f"plain script: {peer:.1f} articles/s, {peer_cpu * 1000:.0f} ms of CPU each, on {sample} of the feeds"
+    )
     print(f"ratio: {count / took / peer:.1f}")
     return count == feeds * 10 and (options.quick or count / took >= max(100, 5 * peer))
 
@@ -192,12 +191,15 @@ def subscribed(store, urls):
     return store
 
 
+def running(store):
+    return "run", "--store", store, "--host-delay", "0"
+
+
 @contextmanager
 def daemon(store, *arguments, log=None):
-    command = [sys.executable, "-m", "newsgraph", "run", "--store", store, "--host-delay", "0", *arguments]
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
+    words = [sys.executable, "-m", "newsgraph", *running(store), *arguments]
     with (log or store.with_suffix(".log")).open("w") as file:
-        process = subprocess.Popen(command, stdout=file, stderr=file, env=environment, start_new_session=True)
+        process = subprocess.Popen(words, stdout=file, stderr=file, start_new_session=True)
         process.log = Path(file.name)
         try:
             yield process
@@ -231,10 +233,6 @@ def stored(store):
 
 def from_pages(store):
     return query(store, "SELECT count(*) FROM origins WHERE origin = 'page'")[0][0]
-
-
-def children_cpu():
-    return sum(os.times()[2:4])
 
 
 def main():

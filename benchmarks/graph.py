@@ -1,4 +1,4 @@
-"""Time the graph arithmetic beside plain NetworkX, then every command of research.
+"""Time the graph arithmetic beside plain NetworkX.
 
     python benchmarks/graph.py --data DIR [--quick]      import and build DIR/news/allsides-* first
     python benchmarks/graph.py --store FILE [--quick]    use a store that is already built
@@ -17,8 +17,7 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
-import polars as pl
-from measuring import command, timed
+from measuring import allsides, timed
 from scipy import stats
 
 import newsgraph
@@ -111,50 +110,10 @@ def beside_networkx(news, folder, quick):
 
     print(f"\n{matrix.shape[0]:,} units, {edges.pairs:,} pairs, {len(edges.table):,} edges.")
     print(
-        "Modularity: {:.3f} against {:.3f}.\n".format(
+        "Modularity: {:.3f} against {:.3f}.".format(
             *(nx.community.modularity(graph, c) for c in (leiden, louvain))
         )
     )
-
-
-def questions(news, folder):
-    """Each question as a command, start-up included, and as a call in a running process."""
-    edge = news.edges().row(0, named=True)
-    a, b, name = edge["source"], edge["target"], edge["source_name"]
-    year = news.articles()["published"].drop_nulls().dt.year().mode().max()
-    typo = name[:-2] + name[-1] + "x"
-    out = folder / "out.csv"
-
-    def export(what, **options):
-        flags = [word for option, value in options.items() for word in (f"--{option}", value)]
-        label = " ".join(map(str, ["export", what, *flags]))
-        return label, ["export", what, "-o", out, *flags], lambda: news.export(what, out, **options)
-
-    print(f"{'':40}{'command':>10}{'its CPU':>10}{'call, CPU':>10}")
-    for label, arguments, call in (
-        ("status", ["status"], news.status),
-        ("people NAME", ["people", name], lambda: news.people(name)),
-        ("people NEAR-MISS", ["people", typo], lambda: news.people(typo)),
-        ("aliases NAME", ["aliases", a], lambda: news.aliases(a)),
-        ("ties NAME", ["ties", a], lambda: news.ties(a)),
-        (
-            "ties NAME --during Y --against Y-1",
-            ["ties", a, "--during", year, "--against", year - 1],
-            lambda: news.slice(during=year).compare(news.slice(during=year - 1), a),
-        ),
-        ("evidence A B", ["evidence", a, b], lambda: news.evidence(a, b, limit=10)),
-        ("timeline NAME", ["timeline", a], lambda: news.timeline(a)),
-        ("rising", ["rising"], news.rising),
-        ("communities", ["communities"], news.nodes),
-        export("edges"),
-        export("edges", during=year),
-        export("edges", test="fisher"),
-        export("edges", window="sentence"),
-        export("entities"),
-        export("mentions"),
-    ):
-        cost = command(*arguments, "--store", news.path)
-        print(f"{label:40}{cost.seconds:9.2f}s{cost.cpu:9.2f}s{timed(call)[0]:9.3f}s", flush=True)
 
 
 def at_scale(articles):
@@ -190,20 +149,14 @@ def main():
     source.add_argument("--data", type=Path)
     source.add_argument("--store", type=Path)
     source.add_argument("--scale", type=int, metavar="ARTICLES")
-    parser.add_argument("--quick", action="store_true", help="only 2,000 articles, and fewer pairs")
+    parser.add_argument("--quick", action="store_true", help="fewer articles and pairs")
     options = parser.parse_args()
     if options.scale:
         return at_scale(options.scale)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        if options.data:
-            files = sorted(options.data.glob("news/allsides-*"))
-            with newsgraph.open(folder / "news.db") as news:
-                news.import_articles(pl.read_ndjson(files[0]).head(2_000) if options.quick else files)
-                news.build()
-        with newsgraph.open(options.store or folder / "news.db", readonly=True) as news:
+        with newsgraph.open(options.store or allsides(options, folder), readonly=True) as news:
             beside_networkx(news, folder, options.quick)
-            questions(news, folder)
 
 
 if __name__ == "__main__":

@@ -6,11 +6,19 @@ python benchmarks/importing.py --data DIR
 import argparse
 import gzip
 import json
+import random
 import tempfile
 from itertools import islice
 from pathlib import Path
 
+import psutil
 from measuring import command, timed
+from scale import SYLLABLES
+
+import newsgraph
+
+PEER_SAMPLE = 300
+NEW_NAMES = 25
 
 
 def run_import(store, path, workers):
@@ -48,6 +56,25 @@ def spacy_seconds_a_word(texts):
     return seconds / sum(len(text.split()) for text in texts)
 
 
+def memory_by_tenths(store, count):
+    """The worst case for the caches of words and names: articles in which every name is new."""
+    dice, process, peaks = random.Random(0), psutil.Process(), [0] * 10
+
+    def articles():
+        for number in range(count):
+            peaks[number * 10 // count] = max(peaks[number * 10 // count], process.memory_info().rss)
+            words = ["".join(dice.choices(SYLLABLES, k=3)).title() for _ in range(2 * NEW_NAMES)]
+            said = (
+                f"{a} {b} said that it was not the time."
+                for a, b in zip(words[::2], words[1::2], strict=True)
+            )
+            yield {"text": " ".join(said)}
+
+    with newsgraph.open(store) as news:
+        news.import_articles(articles(), workers=1)
+    return " ".join(f"{peak / 1e9:.2f}" for peak in peaks)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, required=True, help="a folder with news/*.jsonl.gz")
@@ -55,20 +82,20 @@ def main():
     options = parser.parse_args()
     paths = sorted(options.data.glob("news/*.jsonl.gz"))
     with tempfile.TemporaryDirectory() as scratch:
-        whole, quarter, long = (Path(scratch, f"{name}.jsonl.gz") for name in ("whole", "quarter", "long"))
+        whole, long = (Path(scratch, f"{name}.jsonl.gz") for name in ("whole", "long"))
         count, words = write_sample(whole, islice(lines_of(paths), 3000 if options.quick else None))
-        write_sample(quarter, islice(lines_of([whole]), 0, None, 4))
         unbroken = " ".join(" ".join(map(text_of, islice(lines_of([whole]), 1000))).split())[: 10**6]
         write_sample(long, [json.dumps({"text": unbroken})])
 
         one = run_import(Path(scratch, "one.db"), whole, 1)
         again = run_import(Path(scratch, "one.db"), whole, 1)
         two = run_import(Path(scratch, "two.db"), whole, 2)
-        fewer = run_import(Path(scratch, "quarter.db"), quarter, 1)
         megabyte = run_import(Path(scratch, "long.db"), long, 1)
         size = Path(scratch, "one.db").stat().st_size
         # Last, because a child's peak memory starts from that of its parent.
-        step = count // (150 if options.quick else 1000) or 1
+        flood = 2_000 if options.quick else 16_000
+        tenths = memory_by_tenths(Path(scratch, "flood.db"), flood)
+        step = count // (PEER_SAMPLE // 3 if options.quick else PEER_SAMPLE) or 1
         sample = [text_of(line) for line in islice(lines_of([whole]), 0, None, step)]
     peer = spacy_seconds_a_word(sample) * words
 
@@ -80,7 +107,8 @@ def main():
         )
     print(f"two workers are {one.seconds / two.seconds:.2f} times as fast as one")
     print(f"the same import again: {again.cpu:.1f} s CPU")
-    print(f"peak memory: {fewer.gigabytes:.2f} GB for a quarter, {one.gigabytes:.2f} GB for all")
+    print(f"peak memory of one worker: {one.gigabytes:.2f} GB")
+    print(f"GB in each tenth of {flood:,} articles with {flood * NEW_NAMES:,} names, all new: {tenths}")
     print(f"one article of 1 MB on one line: {megabyte.cpu:.1f} s CPU, {megabyte.gigabytes:.2f} GB")
 
 

@@ -1,4 +1,4 @@
-"""What the benchmarks share: timing a command or a call."""
+"""What the benchmarks share: timing a command or a call, and a store of real news."""
 
 import os
 import subprocess
@@ -6,6 +6,9 @@ import sys
 import tempfile
 import time
 from typing import NamedTuple
+
+# With this set, the daemons that the benchmarks start would mirror invented people into a real server.
+os.environ.pop("NEO4J_URI", None)
 
 
 class Cost(NamedTuple):
@@ -36,6 +39,15 @@ def run(*command, env=None):
 def command(*arguments, env=None):
     """Run a newsgraph command in a process of its own, start-up included."""
     return run(sys.executable, "-m", "newsgraph", *arguments, env=env)
+
+
+def allsides(options, folder):
+    """Import and build the AllSides articles of ``--data``, or with ``--quick`` their smallest file."""
+    store = folder / "allsides.db"
+    files = sorted(options.data.glob("news/allsides-*"))[-1 if options.quick else 0 :]
+    print(f"import of AllSides: {command('import', '--store', store, *files)}")
+    print(f"its first build: {command('build', '--store', store)}", flush=True)
+    return store
 
 
 def timed(work, clock=time.process_time):

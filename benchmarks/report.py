@@ -14,6 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from measuring import allsides, timed
 from playwright.sync_api import sync_playwright
 
 import newsgraph
@@ -37,20 +38,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path)
     parser.add_argument("--store", type=Path, help="a built store, to spare importing AllSides")
-    parser.add_argument("--quick", action="store_true", help="the small Wikinews set instead")
+    parser.add_argument("--quick", action="store_true", help="its smallest file only")
     options = parser.parse_args()
     if not (options.data or options.store):
         parser.error("give --data or --store")
     with tempfile.TemporaryDirectory() as scratch:
-        with newsgraph.open(options.store or Path(scratch, "news.db"), readonly=bool(options.store)) as news:
-            if not options.store:
-                news.import_articles(
-                    sorted(options.data.glob("news/wikinews*" if options.quick else "news/allsides-*"))
-                )
-                news.build()
-            start = time.perf_counter()
-            path = news.report(Path(scratch, "report.html"))
-            print(f"written in {time.perf_counter() - start:.1f} s, {path.stat().st_size / 1e6:.1f} MB")
+        with newsgraph.open(options.store or allsides(options, Path(scratch)), readonly=True) as news:
+            seconds, path = timed(lambda: news.report(Path(scratch, "report.html")), time.perf_counter)
+            print(f"written in {seconds:.1f} s, {path.stat().st_size / 1e6:.1f} MB")
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(
                 executable_path=shutil.which("chromium"), args=["--host-resolver-rules=MAP * ~NOTFOUND"]

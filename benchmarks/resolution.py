@@ -11,7 +11,7 @@ from pathlib import Path
 
 import plain_paper
 import polars as pl
-from measuring import command, timed
+from measuring import allsides, command, timed
 from rapidfuzz import fuzz
 
 import newsgraph
@@ -89,10 +89,7 @@ def main():
     parser.add_argument("--quick", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        store = options.store or Path(folder, "allsides.db")
-        if not options.store:
-            files = sorted(options.data.glob("news/allsides-*"))
-            print(f"import: {command('import', '--store', store, *files[-1 if options.quick else 0 :])}")
+        store = options.store or allsides(options, Path(folder))
         name_pairs(store, options.data)
         identities(Path(folder), options.data)
         beside_networkx(store)

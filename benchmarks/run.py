@@ -1,6 +1,7 @@
-"""Every benchmark in turn. Use a quiet machine; in full they take over an hour on two cores.
+"""Every benchmark in turn, in under half an hour on two quiet cores. docs/speed.md says what each shows.
 
-    python benchmarks/run.py --data DIR [--quick] [--splink PYTHON SCRIPT] [--nomenklatura PYTHON] [NAME ...]
+    python benchmarks/run.py --data DIR [--quick] [--long] [--splink PYTHON SCRIPT] [--nomenklatura PYTHON]
+                             [NAME ...]
 
 The peers need `pip install '.[benchmarks]'` and spaCy's en_core_web_sm and en_core_web_lg. Splink and
 nomenklatura may live in environments of their own.
@@ -10,46 +11,66 @@ import argparse
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
-from measuring import command
+from measuring import allsides
 
 HERE = Path(__file__).parent
+LONG = ("endurance", "pairs", "scale")
+"""These run only with --long, or by name."""
+
+
+def benchmarks(options, store):
+    """The script and arguments of each."""
+    data, built = ["--data", options.data], ["--store", store]
+    splink = (
+        ["--peer-python", options.splink[0], "--peer-script", options.splink[1]] if options.splink else []
+    )
+    return {
+        "features": ["features"],
+        "questions": ["features", *built],
+        "importing": ["importing", *data],
+        "reprints": ["reprints", *data],
+        "coreference": ["coreference", *data],
+        "daemon": ["daemon", *data, "extraction", "throughput"],
+        "compare": ["compare", *data, "--peer-python", options.nomenklatura],
+        "graph": ["graph", *built],
+        "report": ["report", *built],
+        "resolution": ["resolution", *data, *built],
+        "linkage": ["linkage", *data, *splink],
+        "neo4j_sync": ["neo4j_sync"],
+        "endurance": ["daemon", *data, "memory", "kills"],
+        "pairs": ["graph", "--scale", "500000" if options.quick else "9300000"],
+        "scale": ["scale"],
+    }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NAME", help="only these")
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--quick", action="store_true", help="small forms, whose figures are not the docs'")
+    parser.add_argument("--long", action="store_true", help=f"also {', '.join(LONG)}")
     parser.add_argument("--splink", nargs=2, metavar=("PYTHON", "SCRIPT"))
     parser.add_argument("--nomenklatura", metavar="PYTHON", default=sys.executable)
     options = parser.parse_args()
-    data = ["--data", options.data]
-    splink = options.splink and ["--peer-python", options.splink[0], "--peer-script", options.splink[1]]
     with tempfile.TemporaryDirectory() as folder:
-        store = ["--store", Path(folder, "allsides.db")]
-        benchmarks = {
-            **dict.fromkeys(["importing", "reprints", "coreference", "daemon"], data),
-            "compare": [*data, "--peer-python", options.nomenklatura],
-            "resolution": data + store,
-            **dict.fromkeys(["graph", "report"], store),
-            "linkage": data + (splink or []),
-            **dict.fromkeys(["neo4j_sync", "scale"], ()),
-        }
-        if unknown := set(options.names) - set(benchmarks):
-            parser.error(f"no benchmark {min(unknown)!r}; there are {', '.join(benchmarks)}")
-        chosen = {name: benchmarks[name] for name in options.names or benchmarks}
-        if any("--store" in arguments for arguments in chosen.values()):
-            command(
-                "import", *store, *sorted(options.data.glob("news/allsides-*"))[-1 if options.quick else 0 :]
-            )
-            command("build", *store)
+        known = benchmarks(options, Path(folder, "allsides.db"))
+        if unknown := set(options.names) - set(known):
+            parser.error(f"no benchmark {min(unknown)!r}; there are {', '.join(known)}")
+        chosen = options.names or [name for name in known if options.long or name not in LONG]
+        if any("--store" in known[name] for name in chosen):
+            allsides(options, Path(folder))
         failed = []
-        for name, arguments in chosen.items():
+        for name in chosen:
             print(f"\n== {name}", flush=True)
-            script = [sys.executable, HERE / f"{name}.py", *arguments, *["--quick"] * options.quick]
-            failed += [name] * bool(subprocess.run(script, check=False).returncode)
+            (script, *arguments), start = known[name], time.perf_counter()
+            words = [sys.executable, HERE / f"{script}.py", *arguments, *["--quick"] * options.quick]
+            failed += [name] * bool(subprocess.run(words, check=False).returncode)
+            print(f"({name} took {time.perf_counter() - start:.0f} s)", flush=True)
+    if not (options.names or options.long):
+        print(f"\nNot run without --long: {', '.join(LONG)}")
     sys.exit(f"Failed, or missed a target: {', '.join(failed)}" if failed else None)
 
 
