@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 import msgspec
 
 from newsgraph.errors import NewsgraphError
+from newsgraph.paths import user_path
 
 TABLES = ("build", "daemon", "linkage")
 MAX_CHARACTERS = 250_000
@@ -66,7 +67,7 @@ def read_settings(path: Path) -> dict[str, dict[str, Any]]:
 
 def _read(path: Path) -> str:
     try:
-        with path.expanduser().open(encoding="utf-8-sig") as file:
+        with user_path(path).open(encoding="utf-8-sig") as file:
             text = file.read(MAX_CHARACTERS + 1)
     except OSError as error:
         raise NewsgraphError(f"Cannot read the settings in {path}: {error.strerror}.") from None

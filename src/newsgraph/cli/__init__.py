@@ -88,9 +88,12 @@ def main() -> None:
     except BrokenPipeError:
         _drop_output()
         sys.exit(1)
-    except (newsgraph.NewsgraphError, OSError) as error:
-        _drop_output()
+    except newsgraph.NewsgraphError as error:
         sys.exit("\n".join(map(harmless, f"Error: {error}".split("\n"))))
+    except OSError as error:
+        _drop_output()
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(harmless(f"Error: {place}{error.strerror or error}."))
     except MemoryError:
         sys.exit("Error: there is not enough memory. docs/limits.md and docs/scale.md say what a job needs.")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from newsgraph.errors import NewsgraphError
+from newsgraph.paths import user_path
 
 OUTPUTS = ("review", "output", "errors", "plot", "merged", "new", "save_model")
 """The parameters that name a file to write. Any other path is one that the command reads."""
@@ -22,6 +23,7 @@ def guarded(run: Callable[..., Any]) -> Callable[..., Any]:
             # The names of files to import are texts too, since they may be patterns.
             if name != "files" and not all(map(_is_text, _each(value))):
                 raise NewsgraphError(f"{value!a} is not UTF-8 text. Check the terminal's encoding.")
+        given |= {name: user_path(value) for name, value in given.items() if isinstance(value, Path)}
         files = {name: [v for v in _each(value) if isinstance(v, Path)] for name, value in given.items()}
         written = [name for name in OUTPUTS if name in files]
         for name in written:
@@ -50,6 +52,6 @@ def _is_text(value: Any) -> bool:
 
 def _is_same(a: Path, b: Path) -> bool:
     try:
-        return a.expanduser().samefile(b.expanduser())
-    except (OSError, RuntimeError):
+        return a.samefile(b)
+    except OSError:
         return os.path.realpath(a) == os.path.realpath(b)

@@ -129,7 +129,9 @@ def _summarise(report: "ImportReport") -> None:
 
 
 def _articles(count: int) -> str:
-    return f"{count:,} article{'s' * (count != 1)}"
+    from newsgraph.store.status import counted
+
+    return counted(count, "article")
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import glob
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -35,6 +36,7 @@ Item = Article | SavedPage | Problem
 
 _FIRST_ROWS = 50
 _TITLE_LINES = 6
+_IN_MEMORY = "the rows"
 
 
 def list_sources(given: Any) -> list[Any]:
@@ -112,7 +114,7 @@ class Reader:
     def read(self, source: Any) -> Iterator[Item]:
         if not isinstance(source, Path):
             once = isinstance(source, Iterator)
-            yield from self._rows("the rows", _memory(source), lambda: _memory([] if once else source))
+            yield from self._rows(_IN_MEMORY, _memory(source), lambda: _memory([] if once else source))
         elif not source.is_dir():
             yield from self._path(source, source.parent)
         else:
@@ -129,6 +131,7 @@ class Reader:
                 yield Problem(str(source), f"there is no file of a known kind in it ({', '.join(KINDS)})")
 
     def _path(self, path: Path, root: Path) -> Iterator[Item]:
+        last = None
         try:
             for file in unpack(path, self.advance):
                 if file.name != str(path) and not _is_readable(file.name):
@@ -138,9 +141,10 @@ class Reader:
                     with explained(file.name):
                         yield from self._file(file, path, os.path.relpath(file.name, root))
                 except NewsgraphError as error:
-                    yield _problem(error)
+                    yield (last := _problem(error))
         except NewsgraphError as error:
-            yield _problem(error)
+            if _problem(error) != last:  # what stopped a file in an archive may stop the archive too
+                yield _problem(error)
 
     def _file(self, file: File, path: Path, relative: str) -> Iterator[Item]:
         def again() -> Records:
@@ -205,6 +209,10 @@ class Reader:
 
         records = _to_the_end(records)
         head = list(islice(records, _FIRST_ROWS))
+        if not head and name != _IN_MEMORY:
+            warnings.warn(
+                f"{name} has no rows. The first line of a table is taken for its header.", stacklevel=1
+            )
         rows = [record[1] for record in head if not isinstance(record, Problem)]
         if rows and (cause := self.columns.lacking(rows, ["text", "mentions"][: 1 + self.use_mentions])):
             yield from (record for record in head if isinstance(record, Problem))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from newsgraph.errors import NewsgraphError
@@ -14,6 +15,8 @@ from newsgraph.store.readings import digest
 from newsgraph.tables.limits import MAX_RECORD, TOO_LONG
 from newsgraph.tables.rows import Problem
 from newsgraph.tables.streams import File
+
+MAX_HEADERS = 2**20
 
 
 class SavedPage(NamedTuple):
@@ -27,15 +30,43 @@ class SavedPage(NamedTuple):
     """Where to report that it holds no article. A crawl is full of such pages, so there it is None."""
 
 
+class _Crawl:
+    """A WARC file's records. warcio's time grows with the square of a header's length, so that is limited."""
+
+    def __init__(self, file: File) -> None:
+        self.file, self.allowed = file, math.inf
+
+    def read(self, size: int) -> bytes:
+        block = self.file.stream.read(size)
+        self.allowed -= len(block)
+        if self.allowed < 0:
+            limit = f"{MAX_HEADERS // 2**20} MB"
+            raise NewsgraphError(
+                f"{self.file.name}: a record's headers are longer than the limit of {limit}."
+            )
+        return block
+
+    def __iter__(self) -> Iterator[Any]:
+        from warcio.archiveiterator import ArchiveIterator
+
+        records = ArchiveIterator(self)
+        self.allowed = MAX_HEADERS
+        for record in records:
+            self.allowed = math.inf
+            yield record
+            while record.raw_stream.read(2**20):
+                pass
+            self.allowed = MAX_HEADERS
+
+
 def read_warc(file: File) -> Iterator[SavedPage | Problem]:
     """The HTML pages that were served successfully, each with its record's id."""
-    from warcio.archiveiterator import ArchiveIterator
     from warcio.exceptions import ArchiveLoadFailed
     from warcio.statusandheaders import StatusAndHeadersParserException
 
     number = 0
     try:
-        for number, record in enumerate(ArchiveIterator(file.stream), 1):
+        for number, record in enumerate(_Crawl(file), 1):
             head, http = record.rec_headers, record.http_headers
             if record.rec_type not in ("response", "resource") or (http and http.get_statuscode() != "200"):
                 continue

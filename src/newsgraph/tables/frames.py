@@ -13,6 +13,7 @@ from typing import Any, TypeAlias, TypeVar
 import polars as pl
 
 from newsgraph.errors import NewsgraphError
+from newsgraph.paths import user_path
 from newsgraph.tables import formats
 from newsgraph.tables.columns import name_columns
 from newsgraph.tables.delimited import read_delimited
@@ -43,7 +44,7 @@ def read_table(source: TableSource, expected: Collection[str] = ()) -> pl.DataFr
         NewsgraphError: The file cannot be read, or a row is malformed; the message names the line.
     """
     if isinstance(source, str | os.PathLike):
-        frame = _from_path(Path(source).expanduser(), expected)
+        frame = _from_path(user_path(source), expected)
     elif isinstance(source, pl.DataFrame | pl.LazyFrame):
         frame = _as_text(source.lazy().collect())
     elif isinstance(source, Iterable):

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from newsgraph.errors import NewsgraphError
-from newsgraph.tables.limits import MAX_RECORD, TOO_DEEP, TOO_LONG
+from newsgraph.tables.limits import MAX_COLUMNS, MAX_RECORD, TOO_DEEP, TOO_LONG, TOO_WIDE
 from newsgraph.tables.rows import NOT_UTF8, Problem, Records, is_undecoded
 from newsgraph.tables.streams import File, format_of
 
@@ -102,7 +102,10 @@ def _objects(place: str, value: Any) -> Records:
                 items = items if any(re.fullmatch(_RECORD_KEY, other) for other in value) else inner
     for number, item in enumerate(items, 1):
         where = place if len(items) == 1 else f"{place}, item {number}"
-        yield (where, item) if isinstance(item, dict) else Problem(where, "it is not a JSON object")
+        if not isinstance(item, dict):
+            yield Problem(where, "it is not a JSON object")
+        else:
+            yield (where, item) if len(item) <= MAX_COLUMNS else Problem(where, TOO_WIDE)
 
 
 def _document(name: str, lines: Iterator[str], first: int) -> Records:

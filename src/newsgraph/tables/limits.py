@@ -19,6 +19,7 @@ _FREE_BYTES = 4 * 2**20
 _FREE_CELLS = 5_000_000
 
 TOO_LONG = f"it is longer than the limit of {MAX_RECORD:,} characters"
+TOO_WIDE = f"it has more than the limit of {MAX_COLUMNS:,} columns"
 TOO_DEEP = "it is nested too deeply"
 
 
@@ -29,7 +30,7 @@ def check_expansion(name: object, packed: int, unpacked: int) -> None:
 
 def check_width(name: object, columns: int) -> None:
     if columns > MAX_COLUMNS:
-        raise NewsgraphError(f"{name}: it has more than the limit of {MAX_COLUMNS:,} columns.")
+        raise NewsgraphError(f"{name}: {TOO_WIDE}.")
 
 
 def check_shape(name: object, rows: int, columns: int, given: int) -> None:
@@ -37,6 +38,6 @@ def check_shape(name: object, rows: int, columns: int, given: int) -> None:
     check_width(name, columns)
     if rows * columns > _FREE_CELLS + MAX_SPARSENESS * given:
         raise NewsgraphError(
-            f"{name}: it spans {rows:,} rows by {columns:,} columns but holds only {given:,} cells, past "
-            f"the limit of 1 in {MAX_SPARSENESS}. Delete stray far-off cells or unused columns."
+            f"{name}: it spans {rows:,} rows by {columns:,} columns but fills only {given:,} of those cells, "
+            f"past the limit of 1 in {MAX_SPARSENESS}. Delete stray far-off cells or unused columns."
         )

@@ -13,6 +13,7 @@ from newsgraph.tables.limits import MAX_WHOLE, check_expansion, check_width
 from newsgraph.tables.streams import File
 
 _SLICE = 2000
+_CELL_BYTES = 8
 
 
 def read_parquet(file: File) -> Iterator[pl.DataFrame]:
@@ -23,12 +24,13 @@ def read_parquet(file: File) -> Iterator[pl.DataFrame]:
         table = pl.scan_parquet(io.BytesIO(source) if isinstance(source, bytes) else source, glob=False)
         schema, height = table.collect_schema(), table.select(pl.len()).collect().item()
         check_width(file.name, len(schema))
-        check_expansion(file.name, size, height * len(schema))
+        check_expansion(file.name, size, height * len(schema) * _CELL_BYTES)
         yield pl.DataFrame(schema=schema)
         unpacked = 0
         for frame in table.collect_batches(chunk_size=_SLICE):
             # The file keeps a text once, however many rows have it.
-            unpacked += sum(sum(text.str.len_bytes().drop_nulls()) for text in frame.select(cs.string()))
+            sizes = frame.select(cs.string().str.len_bytes(), (cs.categorical() | cs.enum()).cat.len_bytes())
+            unpacked += sum(int(column.cast(pl.Int64).sum()) for column in sizes)
             check_expansion(file.name, size, unpacked)
             yield frame
             file.advance(size * frame.height // max(height, 1) if file.path else 0)

@@ -13,7 +13,9 @@ from lxml import etree
 from newsgraph.errors import NewsgraphError
 from newsgraph.tables.limits import MAX_WHOLE, check_expansion, check_shape
 
-_FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})(\d{1,9})["'][^<>/]{0,200}>""")
+_FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})(\d{1,9})["'](?![^<>]{0,200}/>)""")
+_UNPLACED_CELL = re.compile(rb"<c(?:>| (?![^<>]{0,200}r=))")
+_ROW = re.compile(rb"""<row(?:[^<>]{0,200} r=["'](\d{1,9}))?""")
 _SHARED_CELL = re.compile(rb""" t=["']s["'][^<>]{0,200}>\s{0,200}<(?:\w+:)?v>(\d{1,9})""")
 _SHARED_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -55,6 +57,12 @@ def _measure_xlsx(name: str, archive: zipfile.ZipFile) -> int:
                 letters, numbers = map(set, zip(*cells, strict=True))
                 rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
                 given += len(cells)
+            if _UNPLACED_CELL.search(block):  # it follows the cell before it
+                pieces = _ROW.split(block)
+                counts = [piece.count(b"<c") for piece in pieces[::2]]
+                for number in pieces[1::2]:
+                    rows = max(rows, int(number)) if number else rows + 1
+                columns, given = max(columns, *counts), given + sum(counts)
             size += sum(lengths[n] for n in map(int, _SHARED_CELL.findall(block)) if n < len(lengths))
         check_shape(name, rows, columns, given)
     return size

@@ -17,6 +17,7 @@ import polars.selectors as cs
 from xopen import xopen
 
 from newsgraph.errors import NewsgraphError
+from newsgraph.paths import user_path
 from newsgraph.tables.frames import cell_text
 from newsgraph.tables.rows import FORMULA
 from newsgraph.tables.streams import format_of
@@ -31,11 +32,11 @@ def check_writable(path: str | os.PathLike[str]) -> None:
     """Refuse an unknown extension or an unwritable place; call it before long work that ends in a table."""
     if format_of(Path(path)) not in WRITTEN:
         raise NewsgraphError(f"Cannot tell the format of {path}. End its name in {', '.join(WRITTEN)}.")
-    if not (folder := Path(path).expanduser().parent).is_dir():
+    if not (folder := user_path(path).parent).is_dir():
         raise NewsgraphError(f"Cannot write {path}: there is no folder {folder}.")
     if not os.access(folder, os.W_OK):
         raise NewsgraphError(f"Cannot write {path}: you may not write in {folder}.")
-    _check_replaceable(Path(path).expanduser())
+    _check_replaceable(user_path(path))
 
 
 def _check_replaceable(target: Path) -> None:
@@ -89,7 +90,7 @@ def write_table(
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """A scratch path, with the same extension, that takes the place of ``path`` if the block succeeds."""
-    target = Path(os.path.realpath(Path(path).expanduser()))
+    target = Path(os.path.realpath(user_path(path)))
     scratch = target.parent / (f".{secrets.token_hex(4)}.{target.name[-100:].lower()}")
     try:
         _check_replaceable(target)

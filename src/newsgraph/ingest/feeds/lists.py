@@ -18,6 +18,7 @@ from newsgraph.tables.streams import explained, format_of, unpack
 
 STARTER = Path(__file__).with_name("starter.tsv")
 MAX_BYTES = 20 * 2**20
+MAX_LINES = 300_000
 
 _URL_COLUMNS = ("feed_url", "xml_url", "feed", "rss", "rss_url", "url", "link", "address", "rss_feed", "urls")
 _ADDRESS = re.compile(r"""(?<![^\s"<])https?://[^\s"<>]+""", re.IGNORECASE)
@@ -40,8 +41,10 @@ def read_list(path: Path) -> list[tuple[str, str | None]]:
 
 
 def _from_file(path: Path, kind: str, content: bytes) -> list[tuple[str, str | None]]:
-    lines = [line.strip() for line in html_to_unicode(None, content)[1].splitlines()]
-    lines = [line for line in lines if line and not line.startswith("#")]
+    lines = re.split(r"[\r\n]+", html_to_unicode(None, content)[1], maxsplit=MAX_LINES)
+    if len(lines) > MAX_LINES:
+        raise NewsgraphError(f"{path}: it has more than the limit of {MAX_LINES:,} lines.")
+    lines = [line for line in map(str.strip, lines) if line and not line.startswith("#")]
     if not lines:
         return []
     if lines[0].startswith("<") or kind in (".opml", ".xml"):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from pathlib import Path as FilePath
 
 import polars as pl
 
@@ -11,6 +10,7 @@ from newsgraph.errors import NewsgraphError
 from newsgraph.matching.records.fields import Floats, Ints
 from newsgraph.matching.records.inputs import Table, as_number
 from newsgraph.matching.records.settings import Path
+from newsgraph.paths import user_path
 from newsgraph.tables import find_column, read_table, write_table
 
 
@@ -40,7 +40,7 @@ def review_sheet(
 
 def write_review(sheet: pl.DataFrame, path: Path, keys: tuple[str, str] = ("left_id", "right_id")) -> None:
     """Write a review sheet. The rows already answered in the file stay, at its top."""
-    if FilePath(path).expanduser().exists():
+    if user_path(path).exists():
         old = read_table(path, keys)
         found = {find_column(old, name): name for name in (*keys, "same")}
         if None in found:
