@@ -1,11 +1,14 @@
 import random
 
+import polars as pl
 import pytest
 from support.sample import built_sample
 from support.stories import about, background, edges, entities_of, load, same, stories, story
 
 import newsgraph
 from newsgraph.demo import sample_articles
+from newsgraph.matching.news.constraints import Constraints
+from newsgraph.matching.news.references import References
 
 
 def test_the_sample_is_resolved_as_its_cast_says():
@@ -44,6 +47,14 @@ def test_variants_in_one_context_merge(news, a, b):
 def test_no_context_outvotes_a_conflict(news, a, b):
     load(news, about(a, 6), about(b, 6), stories("both", 6, f"On ~ days [{a}] met ~ [{b}]."), threshold=0.01)
     assert not same(news, a, b)
+
+
+def test_slips_of_a_famous_name_need_not_resemble_each_other():
+    # 0 is the name, 1 to 3 its slips. The last slip scores well with the name and badly with the others.
+    pairs = pl.DataFrame({"a": [0, 0, 0, 1, 2], "b": [1, 2, 3, 3, 3], "probability": [1.0, 1, 0.9, 0.1, 0.1]})
+    for articles, clusters in ((400, 1), (1, 2)):
+        references = References(None, pl.DataFrame({"articles": [articles, 1, 1, 1]}), None)
+        assert len(set(Constraints().cluster(references, pairs, 0.7))) == clusters
 
 
 def test_somebody_known_by_initials_is_not_the_bearer_of_a_given_name(news):

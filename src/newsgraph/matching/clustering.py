@@ -24,6 +24,7 @@ def agglomerate(
     must: Pairs = (),
     cannot: Pairs = (),
     later: ArrayLike | None = None,
+    weights: ArrayLike = 1.0,
 ) -> Labels:
     """Cluster ``n`` items, best pair first, and label each with the lowest member of its cluster.
 
@@ -38,6 +39,7 @@ def agglomerate(
         must: Pairs that are joined first, whatever their scores and conflicts.
         cannot: Pairs that are never joined. One outranks a chain of ``must`` pairs that contradicts it.
         later: Marks pairs that wait until the others have had their turn, and so lose any ``conflict``.
+        weights: What each pair counts for in the mean of ``support``.
     """
     left, right = np.asarray(a, np.int64), np.asarray(b, np.int64)
     scores = np.asarray(probability, np.float64)
@@ -58,7 +60,7 @@ def agglomerate(
     pairs, position = np.unique(
         np.minimum(left, right)[weighed] * n + np.maximum(left, right)[weighed], return_inverse=True
     )
-    surplus = np.bincount(position, scores[weighed] - support)
+    surplus = np.bincount(position, ((scores - support) * np.asarray(weights))[weighed])
     scored = zip((pairs // n).tolist(), (pairs % n).tolist(), surplus.tolist(), strict=True)
 
     clusters = _Clusters(n, scored, parted.T.tolist())

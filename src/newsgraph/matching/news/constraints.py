@@ -56,10 +56,12 @@ class Constraints:
         """Cluster scored pairs (``a, b, probability``), obeying the verdicts.
 
         Names seen once or twice go last, so that a slip cannot join first and then keep a real variant out.
-        Merges are applied to finished clusters, for the same reason.
+        Merges are applied to finished clusters, for the same reason. A comparison with a common name
+        weighs more than one between two slips, which are twice as far apart.
         """
         a, b, probability = (pairs[name].to_numpy() for name in ("a", "b", "probability"))
-        n, rare = len(references), references.table["articles"].to_numpy() < 3
+        n, sizes = len(references), references.table["articles"].to_numpy()
+        rare = sizes < 3
         labels = agglomerate(
             n,
             a,
@@ -69,6 +71,7 @@ class Constraints:
             conflict=conflict,
             cannot=self.cannot,
             later=rare[a] | rare[b],
+            weights=np.sqrt(np.maximum(sizes[a], sizes[b])),
         )
         if not self.must:
             return labels
