@@ -1,15 +1,18 @@
 """Build a large archive of generated mentions, look people up in it, and add to it.
 
-    python benchmarks/scale.py [--articles 100000 1000000] [--quick]
+    python benchmarks/scale.py [--articles 100000 1000000 9300000] [--keep DIR] [--quick]
 
 The archive has the paper's proportions: about 0.4 names for each article, fame and surnames that follow
 power laws, people who keep to their own beat, spelling variants and bare surnames. It has no text.
+Generating takes a minute a million, and the paper's 9.3 million need 30 GB of free disk.
 """
 
 import argparse
+import shutil
 import tempfile
 import time
 from datetime import date, timedelta
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -98,16 +101,37 @@ class World:
                 save_readings(store, zip(batch, map(self.reading, beats), strict=True))
 
 
-def measure(folder, articles):
-    world, store = World(articles), Store(folder / f"{articles}.db")
-    world.write(store, range(articles))
-    cost = command("build", "--store", store.path)
-    print(f"{articles:,} articles: build {cost}\n{cost.output}", end="", flush=True)
-    with newsgraph.open(store.path) as news:
-        wanted = [world.spell(person, 1) for person in range(0, 21 * BEAT, BEAT)]
-        lookups = sorted(timed(lambda name=name: news.people(name), time.perf_counter)[0] for name in wanted)
-        print(f"a look-up: median {lookups[10] * 1000:.0f} ms, slowest but one {lookups[-2] * 1000:.0f} ms")
-        world.write(store, range(articles, articles + 1_000))
+def generated(folder, articles, kept):
+    """A store of that many articles, copied from the folder of kept ones where there is one."""
+    path = folder / f"{articles}.db"
+    source = (kept or folder) / path.name
+    if not source.exists():
+        store = Store(source.with_suffix(".partial"))
+        World(articles).write(store, range(articles))
+        store.close()
+        store.path.rename(source)
+    return shutil.copy(source, path) if kept else path
+
+
+def measure(path, articles):
+    world = World(articles)
+    cost = command("build", "--store", path)
+    print(f"{articles:,} articles: build {cost}; the store has {path.stat().st_size / 1e9:.1f} GB")
+    print(cost.output, end="", flush=True)
+    with newsgraph.open(path) as news:
+        news.people("Nobody Known")  # a running process has done its imports
+        people = range(0, 21 * BEAT, BEAT)
+        for kind, wanted in {
+            "full name": [world.spell(person, 1) for person in people],
+            "surname": [world.surnames[person] for person in people],
+            "given name": [world.given[person] for person in people],
+            "misspelt name": [world.spell(person, 1)[:-1] + "x" for person in people],
+        }.items():
+            times = sorted(
+                timed(lambda name=name: news.people(name), time.perf_counter)[0] for name in wanted
+            )
+            print(f"look-up of a {kind}: median {times[10] * 1e3:.0f} ms, slowest {times[-1] * 1e3:.0f} ms")
+        world.write(Store(path), range(articles, articles + 1_000))
         print(f"adding 1,000 articles: {timed(news.update, time.perf_counter)[0]:.1f} s\n", flush=True)
     return cost.seconds
 
@@ -115,12 +139,18 @@ def measure(folder, articles):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--articles", type=int, nargs="+", default=[100_000, 1_000_000])
+    parser.add_argument(
+        "--keep", type=Path, metavar="DIR", help="keep the generated archives here, for next time"
+    )
     parser.add_argument("--quick", action="store_true", help="a tenth of each size")
     options = parser.parse_args()
     sizes = [size // 10 if options.quick else size for size in options.articles]
-    with tempfile.TemporaryDirectory() as folder:
-        seconds = [measure(Path(folder), size) for size in sizes]
-    print(f"{sizes[-1] / sizes[0]:g} times the articles took {seconds[-1] / seconds[0]:.1f} times as long")
+    seconds = []
+    for size in sizes:
+        with tempfile.TemporaryDirectory() as folder:
+            seconds.append(measure(generated(Path(folder), size, options.keep), size))
+    for (size, took), (larger, longer) in pairwise(zip(sizes, seconds, strict=True)):
+        print(f"{larger / size:g} times the articles took {longer / took:.1f} times as long")
 
 
 if __name__ == "__main__":

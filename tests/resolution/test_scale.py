@@ -1,6 +1,7 @@
 """A build gives one result however it is cut up, and wherever the pieces are worked on."""
 
 import shutil
+import tempfile
 
 import pytest
 from support.cluster import local_cluster
@@ -53,11 +54,15 @@ def test_a_cluster_gives_the_result_of_one_process_though_a_worker_is_killed(tmp
         assert len(tasks()) > 10 and len(set(tasks())) > 1
 
 
-def test_a_scheduler_that_cannot_be_reached_leaves_the_last_build(tmp_path):
+def test_a_build_with_no_scheduler_or_scratch_folder_says_so_and_leaves_the_last(tmp_path, monkeypatch):
     shutil.copy(built_sample(), path := tmp_path / "news.db")
     before = contents(path)
-    with newsgraph.open(path) as news, pytest.raises(newsgraph.NewsgraphError, match="Dask"):
-        news.build(types="all", scheduler="nonsense://")
+    with newsgraph.open(path) as news:
+        with pytest.raises(newsgraph.NewsgraphError, match="Dask"):
+            news.build(types="all", scheduler="nonsense://")
+        monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+        with pytest.raises(newsgraph.NewsgraphError, match=r"scratch files in .*gone"):
+            news.build(types="all")
     assert contents(path) == before
 
 

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from newsgraph.errors import NewsgraphError
 from newsgraph.matching.news.pieces import find, shards
 from newsgraph.store import Store, readings
 
@@ -46,7 +49,7 @@ def unpack(store: Store, keys: list[int] | None, repeated: pl.Series) -> Unpacke
     """Unpack the readings a batch at a time, boiling each batch's mentions down to distinct strings."""
     articles, chains, forms = [], [], []
     before = 0
-    with tempfile.TemporaryFile() as topics, tempfile.TemporaryFile() as contexts:
+    with _scratch() as topics, _scratch() as contexts:
         for rows in readings.scan(store, ["chains", "mentions", "topic", "context"], keys):
             sizes = pl.DataFrame(
                 [
@@ -80,6 +83,18 @@ def unpack(store: Store, keys: list[int] | None, repeated: pl.Series) -> Unpacke
             contexts.write(b"".join(row[4] for row in rows))
         frames = (pl.concat(parts, rechunk=True) for parts in (articles, chains, forms))
         return Unpacked(next(frames), next(frames), next(frames), _mapped(topics), _mapped(contexts))
+
+
+@contextmanager
+def _scratch() -> Iterator[IO[bytes]]:
+    try:
+        with tempfile.TemporaryFile() as file:
+            yield file
+    except OSError as error:
+        raise NewsgraphError(
+            f"A build cannot keep its scratch files in {tempfile.gettempdir()}: {error.strerror}. "
+            "TMPDIR names another folder."
+        ) from None
 
 
 def _mapped(file: IO[bytes]) -> NDArray[np.uint16]:
