@@ -170,7 +170,7 @@ def test_a_bad_export_is_refused_and_writes_nothing(sample, tmp_path, what, name
 def test_the_store_is_never_overwritten(tmp_path):
     with (
         newsgraph.open(tmp_path / "odd.csv") as news,
-        pytest.raises(NewsgraphError, match="the store itself"),
+        pytest.raises(NewsgraphError, match="is a store"),
     ):
         news.export("articles", tmp_path / "odd.csv")
 

@@ -170,7 +170,10 @@ def ties(
         rows = found.filter(tied=here, tied_other=there).select(
             *names, "count", "count_other", "p_difference", *behind
         )
-        _print(rows, limit, f"{subject} {where}")
+        if len(rows):
+            _print(rows, limit, f"{subject} {where}")
+        else:
+            print(f"{subject} {harmless(where)}: none")
         print()
 
 
@@ -295,7 +298,9 @@ def _saved(chosen: Chosen, table: DataFrame, output: Path | None, **notes: Any) 
 
 
 def _wrote(count: int, output: Path, what: str = "") -> None:
-    print(f"Wrote {count:,} {'edges' if what.lower() == 'graph' else 'rows'} to {output}.")
+    from newsgraph.store.status import counted
+
+    print(f"Wrote {counted(count, 'edge' if what.lower() == 'graph' else 'row')} to {output}.")
 
 
 def _print(table: DataFrame, limit: int, title: str | None = None, most: int = 3) -> None:

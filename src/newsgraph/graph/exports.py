@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -29,7 +28,6 @@ def export(view: View, what: str, path: str | os.PathLike[str], with_text: bool,
     if what != "graph":
         check_writable(path)
         return save(view, _batches(view, what, with_text, seed), path, notes)
-    _spare_the_store(view, path)
     formats.check_graph_path(path)
     nodes, edges = frames.network(view, seed)
     formats.write_graph(nodes, edges, path, notes | view.provenance())
@@ -48,7 +46,6 @@ def save(
             rows += len(batch)
             yield batch
 
-    _spare_the_store(view, path)
     write_table(counting(), path, {**notes, **view.provenance()})
     return rows
 
@@ -78,8 +75,3 @@ def _batches(view: View, what: str, with_text: bool, seed: int) -> Iterable[pl.D
                 lookup.aliases(view.store, part)
                 for part in queries.entity_batches(view.store, "name, id", keys)
             )
-
-
-def _spare_the_store(view: View, path: str | os.PathLike[str]) -> None:
-    if Path(path).expanduser().resolve() == view.store.path.resolve():
-        raise NewsgraphError(f"{path} is the store itself. Export to another file.")

@@ -124,6 +124,9 @@ def _earliest_first(view: View, articles: pl.DataFrame) -> pl.DataFrame:
 
 def _naming(view: View, a: int, b: int | None) -> pl.DataFrame:
     """The rows of the slice's articles that count for an entity or a pair."""
+    if b is None and view.selection.window == "article" and view.selection.types == view.as_built.types:
+        named = pl.Series(queries.articles_naming(view.store, a), dtype=pl.Int64)
+        return view.stories_on(a).filter(pl.col("article").is_in(named.implode()))
     if b is None:
         articles, around = view.around(a)
         return articles.join(around.found.filter(entity=a), on="article", how="semi")

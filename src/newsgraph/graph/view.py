@@ -80,6 +80,13 @@ class View:
         window = self.selection.window
         return self.by_article if window == "article" else self.occurrences(self.articles, window)
 
+    def stories_on(self, key: int) -> pl.DataFrame:
+        """:attr:`articles`: at least those of the stories that name an entity."""
+        self.need_build()
+        if "articles" in self.__dict__:
+            return self.articles
+        return occurrences.load_articles(self.store, self.selection, around=key)
+
     def around(self, key: int) -> tuple[pl.DataFrame, Occurrences]:
         """:attr:`articles` and :attr:`counted` for only the stories that name an entity."""
         self.need_build()

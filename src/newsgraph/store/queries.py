@@ -92,14 +92,19 @@ def articles(store: Store, keys: Iterable[int] | None = None, *, with_text: bool
     ``text``, if asked for, is empty where the store no longer keeps it.
     """
     schema = integers("key") | texts("id", "url", "source", "published", "title", "story_id")
-    schema |= integers("english") | texts("text_origin") | (texts("text") if with_text else {})
-    text = ", (SELECT text FROM texts WHERE article = key)" if with_text else ""
+    schema |= integers("english") | texts("text_origin")
     where, parameters = _only("key", keys)
-    sql = f"""
-        SELECT key, id, url, source, published, title, printf('s-%016x', story), english,
-            (SELECT origin FROM origins WHERE article = articles.key) {text}
+    rows = f"""
+        SELECT *, printf('s-%016x', story) AS story_id,
+            (SELECT origin FROM origins WHERE article = articles.key) AS text_origin
         FROM articles WHERE {where}"""
-    return store.frame(sql, schema, parameters).cast({"english": pl.Boolean}).sort("id")
+    with store.snapshot():
+        found = column_frame(store, schema, f"FROM ({rows})", *parameters).cast({"english": pl.Boolean})
+        if with_text:
+            sql = f"SELECT article, text FROM texts WHERE article {AMONG}"
+            kept = store.frame(sql, integers("key") | texts("text"), [listed(found["key"])])
+            found = found.join(kept, on="key", how="left")
+    return found.sort("id")
 
 
 def mentions(store: Store, keys: Collection[int]) -> pl.DataFrame:

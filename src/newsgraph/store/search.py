@@ -170,11 +170,10 @@ def _near(store: Store, folded: str, types: Collection[str], limit: int) -> list
     """Aliases spelt nearly so. One word is taken for a surname, or else for a name that lost its space."""
     first, _, last = folded.rpartition(" ")
     spellings = _spellings(store, _commonest(), [])
-    for column, starts in (
-        (LAST_WORD, _slips(last, START)),
-        ("folded", _slips(folded, max(len(first), START) + 3)),
-    ):
-        spellings += _spellings(store, f"{_starting(column)} LIMIT {10 * MOST_FOUND}", [listed(starts)])
+    if len(spellings) == COMMONEST:  # there are more
+        ends = {LAST_WORD: _slips(last, START), "folded": _slips(folded, max(len(first), START) + 3)}
+        for column, starts in ends.items():
+            spellings += _spellings(store, f"{_starting(column)} LIMIT {10 * MOST_FOUND}", [listed(starts)])
     surnames = [] if first else [spelling.rpartition(" ")[2] for spelling in spellings]
     return _nearest(store, folded, LAST_WORD, surnames, types, limit) or _nearest(
         store, folded, "folded", spellings, types, limit

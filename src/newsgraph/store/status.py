@@ -72,7 +72,11 @@ def summary(status: Mapping[str, Any]) -> list[tuple[str, str]]:
         ("verdicts", "Verdicts", "in force"),
         ("unbuilt_articles", "Unbuilt", f"articles are not in the graph yet: {advice}"),
         ("unbuilt_verdicts", "Unbuilt", "changes to the verdicts are not applied yet: run `newsgraph build`"),
-        ("stale_readings", "Stale", "articles were read by another tagger: run `newsgraph retag`"),
+        (
+            "stale_readings",
+            "Stale",
+            "articles were read by another tagger or release; `newsgraph retag` reads them again",
+        ),
     ):
         if status[name]:
             lines.append((topic, f"{status[name]:,} {line}"))
