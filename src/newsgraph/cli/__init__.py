@@ -77,6 +77,7 @@ def _newsgraph(
 
 
 def main() -> None:
+    sys.stdout = sys.stdout or io.StringIO()  # there is none after `>&-`
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names come in every script; pipes may not
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {harmless(str(message))}\n"

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
-import secrets
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -79,7 +79,7 @@ def write_table(
         if kind == ".parquet":
             _write_parquet(table, out, notes, scratch.parent)
         elif kind == ".xlsx":
-            _write_workbook(table, out, notes)
+            out.write(_workbook(table, notes, scratch.parent))
         else:
             out.writelines(text.encode() for text in _as_text(table, kind))
     if metadata and kind not in (".parquet", ".xlsx"):
@@ -91,20 +91,17 @@ def write_table(
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """A scratch path, with the same extension, that takes the place of ``path`` if the block succeeds."""
     target = Path(os.path.realpath(user_path(path)))
-    scratch = target.parent / (f".{secrets.token_hex(4)}.{target.name[-100:].lower()}")
     try:
         _check_replaceable(target)
-        yield scratch
-        if _is_database(target) and not _is_database(scratch):
-            raise NewsgraphError(f"{path} is a store or another database. Name another file to write.")
-        if target.exists():
-            shutil.copymode(target, scratch)
-        scratch.replace(target)
+        with TemporaryDirectory(prefix=".", dir=target.parent) as folder:
+            yield (scratch := Path(folder, target.name[-100:].lower()))
+            if _is_database(target) and not _is_database(scratch):
+                raise NewsgraphError(f"{path} is a store or another database. Name another file to write.")
+            if target.exists():
+                shutil.copymode(target, scratch)
+            scratch.replace(target)
     except OSError as error:
         raise NewsgraphError(f"Cannot write {path}: {error.strerror or error}.") from None
-    finally:
-        with suppress(OSError):
-            scratch.unlink()
 
 
 def _as_text(frames: Iterable[pl.DataFrame], kind: str) -> Iterator[str]:
@@ -166,27 +163,40 @@ def _guarded(frame: pl.DataFrame) -> pl.DataFrame:
     return guarded
 
 
-def _write_workbook(frames: Iterable[pl.DataFrame], out: IO[bytes], notes: Mapping[str, str]) -> None:
+def _workbook(frames: Iterable[pl.DataFrame], notes: Mapping[str, str], folder: Path) -> bytes:
     import xlsxwriter
 
-    with xlsxwriter.Workbook(out, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
-        sheet = book.add_worksheet()
-        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))  # never a formula
-        sheet.freeze_panes(1, 0)
-        number = 0
-        for frame in frames:
-            if not number:
-                sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
-            for row in _long_ids_as_text(_flat(_iso_times(frame))).iter_rows():
-                if sheet.write_row(number := number + 1, 0, row):
-                    raise NewsgraphError(
-                        "A workbook holds at most 1,048,576 rows and 32,767 characters a cell. "
-                        "Write this table as .csv or .parquet."
-                    )
-        for name, value in notes.items():
-            for start in range(0, len(value), _PROPERTY_CHARACTERS):
-                label = f"{name} ({start // _PROPERTY_CHARACTERS + 1})" if start else name
-                book.set_custom_property(label, value[start : start + _PROPERTY_CHARACTERS], "text")
+    options = {"constant_memory": True, "nan_inf_to_errors": True, "tmpdir": folder}
+    try:
+        with xlsxwriter.Workbook(packed := io.BytesIO(), options) as book:
+            _fill(book, frames, notes)
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None
+    except xlsxwriter.exceptions.FileSizeError:
+        raise NewsgraphError(
+            "This table is too large for a workbook. Write it as .csv or .parquet."
+        ) from None
+    return packed.getvalue()
+
+
+def _fill(book: Any, frames: Iterable[pl.DataFrame], notes: Mapping[str, str]) -> None:
+    sheet = book.add_worksheet()
+    sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))  # never a formula
+    sheet.freeze_panes(1, 0)
+    number = 0
+    for frame in frames:
+        if not number:
+            sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
+        for row in _long_ids_as_text(_flat(_iso_times(frame))).iter_rows():
+            if sheet.write_row(number := number + 1, 0, row):
+                raise NewsgraphError(
+                    "A workbook holds at most 1,048,576 rows and 32,767 characters a cell. "
+                    "Write this table as .csv or .parquet."
+                )
+    for name, value in notes.items():
+        for start in range(0, len(value), _PROPERTY_CHARACTERS):
+            label = f"{name} ({start // _PROPERTY_CHARACTERS + 1})" if start else name
+            book.set_custom_property(label, value[start : start + _PROPERTY_CHARACTERS], "text")
 
 
 def _long_ids_as_text(frame: pl.DataFrame) -> pl.DataFrame:

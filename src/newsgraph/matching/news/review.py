@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import polars as pl
 
+from newsgraph.errors import NewsgraphError
 from newsgraph.matching.news import rulings
 from newsgraph.matching.news.explain import examples
 from newsgraph.store import Store, building, queries, results, verdicts
@@ -16,6 +17,8 @@ DOUBTFUL = (0.1, 0.9)
 
 def doubtful_pairs(store: Store, limit: int) -> pl.DataFrame:
     """Ranked by the articles that are likely to be with the wrong entity if nobody looks."""
+    if limit < 1:
+        raise NewsgraphError(f"The limit must be 1 or more, not {limit}.")
     with store.snapshot():
         results.require_build(store)
         pairs = building.matches_between(store, *DOUBTFUL)
@@ -31,7 +34,7 @@ def doubtful_pairs(store: Store, limit: int) -> pl.DataFrame:
                     pl.max_horizontal("entity_a", "entity_b"),
                 ).is_first_distinct()
             )
-            .head(limit)
+            .head(min(limit, len(pairs)))
         )
         labels = queries.labels(store, pl.concat([pairs["entity_a"], pairs["entity_b"]]))
         for side in "ab":
