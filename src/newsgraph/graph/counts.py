@@ -6,6 +6,7 @@ A unit is what gets counted (a story, an article, a sentence); an item is a name
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 
 BLOCK = 8_000_000
 """The most entries that one block of a product may have. Each takes some 20 bytes while it is in use."""
+
+BANDS = 4
+"""More spare more of the product's lower half, but each costs a copy of the matrix."""
 
 UNITS = {"stories": ["story"], "articles": ["article"], "outlets": ["story", "source"]}
 """The columns on which articles must agree to count as one."""
@@ -78,15 +82,21 @@ def tally_pairs(matrix: csr_array, min_count: int, max_names: int | None) -> tup
     """
     matrix = without_lists(matrix, max_names)
     by_item = matrix.T.tocsr()
-    entries = 0
+    pairs = 0
     parts = [(np.empty(0, np.int32),) * 3]
-    for first, block in product_blocks(by_item, matrix):
-        entries += block.nnz
-        block.data[block.data < min_count] = 0
-        block.eliminate_zeros()
-        parts.append(upper_triangle(block, first))
-    with_themselves = int(np.count_nonzero(np.diff(by_item.indptr)))
-    return Pairs(*map(np.concatenate, zip(*parts, strict=True))), (entries - with_themselves) // 2
+    # The product is symmetric, so each band of items is paired only with itself and the later ones.
+    bands = np.searchsorted(by_item.indptr, np.linspace(0, matrix.nnz, BANDS, endpoint=False), "right") - 1
+    for start, stop in pairwise(np.unique([*bands, matrix.shape[1]]).tolist()):
+        band, twice = by_item[start:stop], 0
+        for first, block in product_blocks(band, matrix[:, start:] if start else matrix):
+            pairs += block.nnz
+            twice += int(np.count_nonzero(block.indices < stop - start))
+            block.data[block.data < min_count] = 0
+            block.eliminate_zeros()
+            source, target, counts = upper_triangle(block, first)
+            parts.append((source + start, target + start, counts))
+        pairs -= (twice + int(np.count_nonzero(np.diff(band.indptr)))) // 2  # with each item's own entry
+    return Pairs(*map(np.concatenate, zip(*parts, strict=True))), pairs
 
 
 def shared_columns(matrix: csr_array, a: Indices, b: Indices, weight: NDArray[Any]) -> NDArray[np.float64]:
@@ -127,7 +137,7 @@ def _runs(sizes: Indices) -> Iterator[slice]:
 
 def upper_triangle(block: csr_array, first: int) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """Row, column and value, in order, of the entries above the diagonal in a run of rows."""
-    block.sort_indices()
+    block = block.tocsc().tocsr()  # sorts each row, in linear time
     rows = np.repeat(np.arange(first, first + block.shape[0], dtype=np.int32), np.diff(block.indptr))
     above = block.indices > rows
     return rows[above], block.indices[above], block.data[above]
