@@ -12,6 +12,7 @@ import zipfile
 import polars as pl
 import pytest
 import xlsxwriter
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from newsgraph.tables.limits import MAX_COLUMNS, MAX_RECORD
 
@@ -197,8 +198,11 @@ def test_xml_entities_are_not_expanded(tmp_path):
 
 def test_what_is_just_within_the_limits_is_read_under_the_same_caps(tmp_path):
     write(tmp_path, "wide.csv", WIDE + "1,Ana Roe spoke." + "," * (MAX_COLUMNS - 2))
+    cells = {xl_rowcol_to_cell(row, n): f"c{n}" for row in range(2) for n in range(1, 4000)}
+    write(tmp_path, "wide.xlsx", workbook(cells | {"A1": "text", "A2": "Di Loe spoke."}))
+    write(tmp_path, "far.xlsx", workbook({"A1": "text", "A2": "Ed Moe spoke.", "I1048576": " "}))
     write(tmp_path, "deep.jsonl", '{"text": "Ben Doe spoke.", "more": ' + "[" * 500 + "]" * 500 + "}")
     write(tmp_path, "long.json", json.dumps([{"text": "Cy Poe spoke.", "raw": "x" * (MAX_RECORD - 100)}]))
-    assert capped(tmp_path, "import", "wide.csv", "deep.jsonl", "long.json")[1].startswith(
-        "Added 3 articles."
-    )
+    assert capped(tmp_path, "import", "wide.csv", "wide.xlsx", "far.xlsx", "deep.jsonl", "long.json")[
+        1
+    ].startswith("Added 5 articles.")

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 
 from newsgraph.errors import NewsgraphError
-from newsgraph.tables.layout import HEADER_ROWS, find_header, header_names, is_footer
+from newsgraph.tables.layout import HEADER_ROWS, NO_FOOTER, find_header, header_names, is_footer
 from newsgraph.tables.limits import MAX_RECORD, TOO_LONG, check_shape, check_width
 from newsgraph.tables.rows import GUARDED, NOT_UTF8, Grid, Problem, is_undecoded
 from newsgraph.tables.streams import File, format_of
@@ -55,7 +55,7 @@ def _without_footer(rows: Iterable[tuple[int, list[str]] | Problem], width: int)
     """Empty rows go too."""
     held: list[tuple[int, list[str]]] = []
     for row in rows:
-        if not isinstance(row, Problem):
+        if not isinstance(row, Problem) and not (row[1] and NO_FOOTER(row[1][0])):
             if not any(map(str.strip, row[1])):
                 continue
             if len(held) < HEADER_ROWS and is_footer(row[1], width):

@@ -12,13 +12,15 @@ HEADER_ROWS = 50
 """How many rows from the top are looked at to find the header, and from the bottom to find the footer."""
 
 _FIGURE = re.compile(r"[\W_]*\d[\d\W]*")
-_TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum|count|average)(?: result)? ?:?", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum)(?: result)? ?:?", re.IGNORECASE)
 _NOTE = re.compile(
     r"(?:sources?|notes?|totals?|applied filters) ?:"
     r"|(?:exported|generated|printed|downloaded)(?::| on| by| at| \d)"
     r"|copyright |©|page \d+ of|end of (?:report|file|data)|\(?[\d,]+ (?:rows?|records?)\b|[#*] |```$|\x1a",
     re.IGNORECASE,
 )
+NO_FOOTER = re.compile(r"[^\s\d]*\d\S*\Z").match
+"""A quick test of a first cell that most rows pass: it is one word with a digit, as an id is."""
 
 
 def find_header(rows: Sequence[Sequence[str]], expected: Collection[str] = ()) -> int:
@@ -59,7 +61,7 @@ def header_names(table: str, header: Sequence[str]) -> list[str]:
 def is_footer(row: Sequence[str], width: int) -> bool:
     """Whether a row, if only its like follow it, is a total or a note and not a record."""
     first = next(filter(str.strip, row), "").strip()
-    if len(first) > 300 or not ((total := _TOTAL.fullmatch(first)) or _NOTE.match(first)):
+    if len(first) > 300 or "\n" in first or not ((total := _TOTAL.fullmatch(first)) or _NOTE.match(first)):
         return False
     rest = [cell for cell in row if cell.strip()][1:]
     # A company may be called Total, but then it fills its row, or has words in it.

@@ -16,7 +16,7 @@ MAX_SPARSENESS = 50
 """How many cells a table may span for each that its file spells out, past its first few million."""
 
 _FREE_BYTES = 4 * 2**20
-_FREE_CELLS = 5_000_000
+_FREE_CELLS = 10_000_000
 
 TOO_LONG = f"it is longer than the limit of {MAX_RECORD:,} characters"
 TOO_WIDE = f"it has more than the limit of {MAX_COLUMNS:,} columns"

@@ -14,10 +14,10 @@ from newsgraph.errors import NewsgraphError
 from newsgraph.tables.limits import MAX_WHOLE, check_expansion, check_shape
 
 _FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})(\d{1,9})["'](?![^<>]{0,200}/>)""")
-_UNPLACED_CELL = re.compile(rb"<c(?:>| (?![^<>]{0,200}r=))")
 _ROW = re.compile(rb"""<row(?:[^<>]{0,200} r=["'](\d{1,9}))?""")
 _SHARED_CELL = re.compile(rb""" t=["']s["'][^<>]{0,200}>\s{0,200}<(?:\w+:)?v>(\d{1,9})""")
 _SHARED_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
+_SHORT_TEXT = 200
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
@@ -41,7 +41,7 @@ def check_workbook(name: str, content: bytes) -> None:
 
 
 def _measure_xlsx(name: str, archive: zipfile.ZipFile) -> int:
-    """Check each sheet's shape. Returns the size of the texts, which are kept once however often used."""
+    """Check each sheet's shape. Returns the size of the long texts, which are kept once but used often."""
     lengths = [0]
     for member in archive.namelist():
         if member.lower().endswith("sharedstrings.xml"):
@@ -49,7 +49,7 @@ def _measure_xlsx(name: str, archive: zipfile.ZipFile) -> int:
                 first, *rest = map(len, _SHARED_END.split(block))
                 lengths[-1] += first
                 lengths += rest
-    size = 0
+    size, has_long_texts = 0, max(lengths) > _SHORT_TEXT
     for member in archive.namelist():
         rows = columns = given = 0
         for block in _blocks(archive.open(member)) if "worksheets/" in member.lower() else ():
@@ -57,13 +57,15 @@ def _measure_xlsx(name: str, archive: zipfile.ZipFile) -> int:
                 letters, numbers = map(set, zip(*cells, strict=True))
                 rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
                 given += len(cells)
-            if _UNPLACED_CELL.search(block):  # it follows the cell before it
+            # A cell without an address follows the one before it.
+            if b"<c>" in block or block.count(b"<c ") > block.count(b"<c r="):
                 pieces = _ROW.split(block)
                 counts = [piece.count(b"<c") for piece in pieces[::2]]
                 for number in pieces[1::2]:
                     rows = max(rows, int(number)) if number else rows + 1
                 columns, given = max(columns, *counts), given + sum(counts)
-            size += sum(lengths[n] for n in map(int, _SHARED_CELL.findall(block)) if n < len(lengths))
+            if has_long_texts:
+                size += sum(lengths[n] for n in map(int, _SHARED_CELL.findall(block)) if n < len(lengths))
         check_shape(name, rows, columns, given)
     return size
 

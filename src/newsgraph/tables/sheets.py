@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import warnings
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -65,7 +66,8 @@ def one_table(sheets: Sequence[Sheet]) -> pl.DataFrame:
     names, parts = largest.names, []
     for sheet in sheets:
         if sheet.names.keys() == names.keys():
-            renamed = {own: names[key] for key, own in sheet.names.items() if names[key] not in sheet.rows}
+            own_names = set(sheet.rows.columns)
+            renamed = {own: names[key] for key, own in sheet.names.items() if names[key] not in own_names}
             parts.append(sheet.rows.rename(renamed))
         else:
             warnings.warn(
@@ -85,14 +87,13 @@ def _sheet(place: str, cells: pl.DataFrame, expected: Collection[str]) -> Sheet:
         if any(map(str.strip, row)) and not is_footer(row, body.width):
             break
         body = body[:-1]
-    repeats_header = pl.all_horizontal(
-        pl.nth(column).fill_null("") == name for column, name in enumerate(top[position])
-    )
-    body = body.select(
-        pl.when(~repeats_header | (body.width == 1))
-        .then(pl.all().str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1"))
-        .name.keep()
-    )
+    # A header that comes again is emptied rather than dropped, so that the rows keep their numbers.
+    if body.width > 1 and top[position][0] in body[:, 0]:
+        again = body.select(
+            column.fill_null("") == name for column, name in zip(body, top[position], strict=True)
+        )
+        body = body.select(pl.when(~again.fold(operator.and_)).then(pl.all()).name.keep())
+    body = body.select(pl.all().str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1"))
     body.columns = header_names(place, top[position])
     return Sheet(place, position + 2, body)
 
