@@ -117,7 +117,7 @@ def shared_columns(matrix: csr_array, a: Indices, b: Indices, weight: NDArray[An
             block.sort_indices()
             shared[order[run]] = block[row[run] - first, b[order[run]]]
     else:
-        for run in _runs(merging):
+        for run in cut(merging, BLOCK):
             shared[run] = matrix[a[run]].multiply(matrix[b[run]]) @ weight
     return shared
 
@@ -125,13 +125,13 @@ def shared_columns(matrix: csr_array, a: Indices, b: Indices, weight: NDArray[An
 def product_blocks(left: csr_array, right: csr_array) -> Iterator[tuple[int, csr_array]]:
     """``left @ right`` in runs of rows that fit in :data:`BLOCK`, each with the number of its first row."""
     most = np.minimum(left @ np.diff(right.indptr).astype(np.int64), right.shape[1])
-    for rows in _runs(most):
+    for rows in cut(most, BLOCK):
         yield rows.start, left[rows] @ right
 
 
-def _runs(sizes: Indices) -> Iterator[slice]:
-    """Cut a sequence into slices whose sizes add up to about :data:`BLOCK`."""
-    cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // BLOCK, prepend=-1))
+def cut(sizes: Indices, total: int) -> Iterator[slice]:
+    """Cut a sequence into slices whose sizes add up to about ``total``."""
+    cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // total, prepend=-1))
     return map(slice, cuts.tolist(), [*cuts[1:].tolist(), len(sizes)])
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csr_array
 
+from newsgraph.graph.counts import cut
 from newsgraph.matching.news.corpus import Corpus
 from newsgraph.matching.news.pieces import Runs
 from newsgraph.matching.news.references import Numbers
@@ -20,7 +21,8 @@ Floats = NDArray[np.float32]
 SAMPLE = 60
 """A group's vector is taken from at most this many of its chains, spread evenly over them."""
 _WORDS = 2**16
-_BATCH = 20_000
+_BATCH = 40_000
+"""The chains in one piece of work."""
 _CELLS = 2**20
 """The size of a dense block of rows that stays in the processor's cache."""
 
@@ -74,10 +76,13 @@ class Groups:
         sizes = np.bincount(labels + 1, minlength=n + 1)
         self._chains = Runs.of(np.argsort(labels, kind="stable").astype(np.int32)[sizes[0] :], sizes[1:])
 
+    def sampled(self, wanted: Numbers) -> Numbers:
+        return np.asarray(np.minimum(self._chains.sizes[wanted], SAMPLE))
+
     def sample(self, wanted: Numbers) -> Runs:
         """Up to :data:`SAMPLE` chains of each of these groups."""
         chains, starts, sizes = self._chains.items, self._chains.starts[wanted], self._chains.sizes[wanted]
-        taken = Runs.of(chains, np.minimum(sizes, SAMPLE))
+        taken = Runs.of(chains, self.sampled(wanted))
         group = taken.owners
         within = (np.arange(len(group)) - taken.starts[group]) * sizes[group] // taken.sizes[group]
         return taken._replace(items=chains[starts[group] + within])
@@ -114,10 +119,12 @@ class Contexts:
         It is quickest if ``b`` has the larger groups. With ``chains``, ``a`` holds single chains instead.
         """
         order = np.argsort(b, kind="stable")
+        is_first = np.diff(b[order], prepend=-1) != 0
+        work = (1 if chains else groups.sampled(a[order])) + groups.sampled(b[order]) * is_first
 
         def comparisons() -> Iterator[_Comparison]:
-            for start in range(0, len(order), _BATCH):
-                left, right = (side[order[start : start + _BATCH]] for side in (a, b))
+            for batch in cut(work, _BATCH):
+                left, right = a[order[batch]], b[order[batch]]
                 wanted, rows = np.unique(np.r_[~left if chains else left, right], return_inverse=True)
                 single, sampled = ~wanted[wanted < 0], groups.sample(wanted[wanted >= 0])
                 sizes = np.r_[np.ones(len(single), np.int64), sampled.sizes]

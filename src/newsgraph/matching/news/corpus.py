@@ -86,6 +86,7 @@ def load_corpus(
     )
     context_runs = Runs.of(contexts, chains["words"].to_numpy())
 
+    # Chains take the order of their articles; ``context`` keeps the row at which they were read.
     own = Runs.of(np.arange(len(chains), dtype=np.uint32), read["chains"].to_numpy())
     own = own.take(articles["reading"].to_numpy())
     chains = chains.drop("words").with_row_index("context")[own.items]

@@ -58,14 +58,13 @@ class Evidence:
             **dict(zip(Vectors._fields, cosines.T, strict=True)),
             "context": cosines.mean(axis=1),
         }
-        calendar = _Calendar(references)
-        by_batch = pl.concat(
-            conflicts.recorded(self._rarities(*batch) | {"days_apart": calendar.days_apart(*batch)})
-            for batch in (
-                (rarer[i : i + _BATCH], commoner[i : i + _BATCH]) for i in range(0, len(pairs) + 1, _BATCH)
+        calendar, later = _Calendar(references), []
+        for start in range(0, max(len(pairs), 1), _BATCH):
+            batch = rarer[start : start + _BATCH], commoner[start : start + _BATCH]
+            later.append(
+                conflicts.recorded(self._rarities(*batch) | {"days_apart": calendar.days_apart(*batch)})
             )
-        )
-        return pairs.hstack(conflicts.recorded(columns)).hstack(by_batch)
+        return pairs.hstack(conflicts.recorded(columns)).hstack(pl.concat(later))
 
     def _screen(self, candidates: pl.DataFrame) -> pl.DataFrame:
         def work() -> Iterator[conflicts.Pairs]:
@@ -152,9 +151,8 @@ def _genders(references: References) -> tuple[np.ndarray, np.ndarray]:
     """For each reference: its gender if its titles agree on one, and the mean of all signs of it."""
     gender = references.corpus.chains["gender"].to_numpy()
     titled = mean_sign(references.of, gender * (np.abs(gender) > 1), len(references))
-    return (np.sign(titled) * (np.abs(titled) > 0.8)).astype(np.int8), mean_sign(
-        references.of, gender, len(references)
-    )
+    agreed = (np.sign(titled) * (np.abs(titled) > 0.8)).astype(np.int8)
+    return agreed, mean_sign(references.of, gender, len(references))
 
 
 def mean_sign(labels: Numbers, values: Numbers, n: int) -> np.ndarray:

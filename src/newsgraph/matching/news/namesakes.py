@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +9,10 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from newsgraph.graph.counts import cut
 from newsgraph.matching.news.contexts import Contexts, Excerpt, without_words
 from newsgraph.matching.news.corpus import PERSON, Corpus
-from newsgraph.matching.news.pieces import batches
+from newsgraph.matching.news.pieces import Runs, batches
 from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers
 
@@ -57,14 +57,16 @@ def senses(corpus: Corpus, contexts: Contexts, rarity: Rarity) -> Numbers:
     chains = np.flatnonzero(is_person & corpus.chains["fold"].is_in(names["fold"].implode()).to_numpy())
     chains = chains[np.argsort(corpus.chains["fold"].to_numpy()[chains], kind="stable")]
 
-    def work() -> Iterator[_Names]:
-        start = 0
-        for _, batch in names.group_by(pl.col("size").cum_sum() // _BATCH, maintain_order=True):
-            rows = chains[start : (start := start + int(batch["size"].sum()))]
-            yield _Names(contexts.excerpt(rows), batch.select("size", "folded", "commonness").rows())
-
+    named = Runs.of(chains, names["size"].to_numpy())
+    work = (
+        _Names(
+            contexts.excerpt(named.take(batch).items),
+            names[batch].select("size", "folded", "commonness").rows(),
+        )
+        for batch in cut(named.sizes, _BATCH)
+    )
     found = np.zeros(len(corpus.chains), np.int32)
-    found[chains] = np.concatenate([found[:0], *corpus.spread(_senses, work())])
+    found[chains] = np.concatenate([found[:0], *corpus.spread(_senses, work)])
     return _by_title(corpus.chains, is_person, found)
 
 

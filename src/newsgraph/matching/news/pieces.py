@@ -54,7 +54,7 @@ class Runs(NamedTuple):
         """Lists that stand end to end."""
         return cls(items, np.cumsum(sizes, dtype=np.int64) - sizes, sizes)
 
-    def take(self, rows: Indices, most: int | None = None) -> Runs:
+    def take(self, rows: Indices | slice, most: int | None = None) -> Runs:
         """A compact copy of some of the lists, or of their first ``most`` items."""
         sizes = self.sizes[rows] if most is None else np.minimum(self.sizes[rows], most)
         taken = Runs.of(self.items, sizes)
