@@ -141,3 +141,34 @@ def test_how_members_are_written_about_decides_a_common_name(news):
     counts = news.evaluate_links(gold).counts
     assert (counts["newsgraph"].wrong, counts["exact first and last name"].wrong) == (0, 1)
     assert counts["newsgraph"].recall > 0.95
+
+
+LAWYERS = [
+    {"id": "1", "name": "Philippa Marchbanks", "firm": "Whitlock Brandt", "city": "Boston"},
+    {"id": "2", "name": "Ron Estabrook", "firm": "Vogel Rask", "city": "Fargo"},
+    {"id": "3", "name": "Cornelius Fairweather", "firm": "Gray Ritter", "city": "Houston"},
+    {"id": "4", "name": "Walter B. Quillfeather", "firm": "Carey Danis", "city": "Denver"},
+]
+
+
+@pytest.mark.parametrize(
+    ("printed", "firm", "expected"),
+    [
+        ("Philippa Oyelaran", "Whitlock Brandt in Boston", "1"),
+        ("Philippa Marchbanks Oyelaran", "Whitlock Brandt in Boston", "1"),
+        ("Rob Estabrook", "Vogel Rask in Fargo", "2"),
+        ("Cornelius Fairwaether", "Gray Ritter in Houston", "3"),
+        ("Philippa Oyelaran", "a bakery", None),
+        ("Walter H. Quillfeather", "Carey Danis in Denver", None),
+    ],
+)
+def test_a_changed_or_misprinted_name_is_found_only_with_its_facts(news, printed, firm, expected):
+    add(news, article("a", f"The court heard from {printed} of {firm} on that day.", PERSON=[printed]))
+    found = news.link(LAWYERS).filter(pl.col("outcome") != "new")
+    assert found["authority_id"].to_list() == ([expected] if expected else [])
+
+
+def test_what_follows_another_name_is_not_said_of_this_one(news):
+    text = "The court heard Ron Estabrook question Ida Moss of Gray Ritter in Houston on that day."
+    add(news, article("a", text, PERSON=["Ron Estabrook", "Ida Moss"]))
+    assert "another" not in news.link(LAWYERS)[0, "evidence"]

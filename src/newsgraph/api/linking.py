@@ -38,7 +38,7 @@ class Linking(Base):
         Args:
             authority: A path, a data frame or rows, with an ``id`` column.
             name: What the store calls the table; by default its file's name. Linking again replaces it.
-            types: What the rows are ("people", "orgs", "places"), if the columns do not show it.
+            types: What the rows are ("person", "org", "place"), if the columns do not show it.
             labels: An answered review sheet, as for :meth:`answer_links`. The model learns from it too.
             settings: A TOML file with a ``[linkage]`` table, which the remaining arguments outrank.
         """

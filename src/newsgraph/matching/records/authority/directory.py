@@ -106,8 +106,13 @@ class Directory:
 
     @cached_property
     def vocabulary(self) -> dict[str, set[str]]:
-        """For each column of facts, the key of every value."""
-        return {column: {keys[0] for keys in found.values() if keys} for column, found in self._keys.items()}
+        """For each column of facts, the keys that speak of it. A rare category is too often a mere word."""
+        vocabulary = {}
+        for column, keys in self._keys.items():
+            least = len(self) / 100 if self.roles[column] == "category" else 0
+            counts = self.table.columns[column].drop_nulls().value_counts(name=f"{column} rows").rows()
+            vocabulary[column] = {keys[value][0] for value, count in counts if keys[value] and count >= least}
+        return vocabulary
 
     @cached_property
     def sought(self) -> set[str]:

@@ -151,7 +151,7 @@ def _fact_weights(states: Ints, same: Floats, strangers: Ints) -> list[list[floa
         )
         weights.append(np.log(np.insert(ratio, UNKNOWN, 1, axis=1)).round(3).ravel().tolist())
     # Once the kinds of row are learned, they account for the long dead.
-    return [*weights, np.log([1, 10, 3, 0.7 if len(same) else 0.05, 0.03] * 2).round(3).tolist()]
+    return [*weights, np.log([1, 10, 12, 0.7 if len(same) else 0.05, 0.03] * 2).round(3).tolist()]
 
 
 def _learn_wording(

@@ -23,6 +23,8 @@ from newsgraph.store import Store, links, results, search, verdicts
 from newsgraph.tables import TableSource
 
 _OUTSIDERS = 5000
+_NAMESAKE = np.log(1500)
+"""A row whose name says less, such as a given name alone, is listed only if the context speaks for it."""
 
 
 class Setup(msgspec.Struct):
@@ -127,7 +129,8 @@ def _link(
 
     best = {}
     facts = evidence.columns[-found.states.shape[1] :]
-    for at in np.argsort(chance, kind="stable").tolist():
+    listed = np.flatnonzero((found.name > _NAMESAKE) | (chance >= setup.settings.low))
+    for at in listed[np.argsort(chance[listed], kind="stable")].tolist():
         best[keys[found.entity[at]]] = at
     rows = {}
     for entity, at in best.items():

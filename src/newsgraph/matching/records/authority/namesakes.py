@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from functools import cache
 from math import log
+from typing import Literal
 
 import polars as pl
 
 from newsgraph import names
+from newsgraph.matching.records.authority.blocking import candidate_rows, is_misprint
 from newsgraph.matching.records.authority.directory import Directory
-from newsgraph.names.compare_people import GENERATIONS, MIDDLE_NAMES, compare_people
-from newsgraph.names.folding import spelling
+from newsgraph.names.compare_people import GENERATIONS, GIVEN_NAMES, MIDDLE_NAMES, SURNAMES, compare_people
 from newsgraph.names.frequency import RARE
 from newsgraph.names.words import (
     DIFFERENT,
@@ -20,14 +21,17 @@ from newsgraph.names.words import (
     SAME,
     SHORTENED,
     SPELLING,
-    formal_names,
     grade_given,
     grade_spelling,
 )
 
 _WRITTEN_AS = {SAME: 0.9, SPELLING: 0.03, NICKNAME: 0.15, INITIAL: 0.02, SHORTENED: 0.05}
 """How often a name is printed in each way; a typo is rarer than any."""
-_TYPO = 0.002
+_MISPRINT = 0.002
+_ADDED, _CHANGED = 0.01, 0.003
+"""How often a surname is added to the one in the table, and how often it replaces it."""
+_AN_INITIAL = 0.07
+_EXCUSABLE = (None, GIVEN_NAMES, MIDDLE_NAMES, SURNAMES)
 _UNLIKELY = 0.01
 _RAREST = 2e-8
 _BODY = 1e6
@@ -46,8 +50,11 @@ def find_namesakes(directory: Directory, aliases: pl.DataFrame) -> pl.DataFrame:
     forms = cache(directory.forms)
     ratios: defaultdict[tuple[int, int], float] = defaultdict(float)
     denied: defaultdict[tuple[int, int], float] = defaultdict(float)
-    for entity, alias, share, row in _sharing_a_word(directory, people).iter_rows():
-        ratio = _person_ratio(names.parse_person(alias), forms(row), directory.shares)
+    pairs = people.join(candidate_rows(directory, people["alias"]), on="alias").sort("entity", "alias", "row")
+    for entity, alias, articles, share, row in pairs.select(
+        "entity", "alias", "articles", "share", "row"
+    ).iter_rows():
+        ratio = _person_ratio(names.parse_person(alias), articles, forms(row), directory.shares)
         if ratio is None:
             denied[entity, row] += share
         elif ratio:
@@ -58,85 +65,75 @@ def find_namesakes(directory: Directory, aliases: pl.DataFrame) -> pl.DataFrame:
     found = [
         (*pair, log(ratio) - 4 * min(5 * denied[pair], 1)) for pair, ratio in ratios.items() if ratio > 50
     ]
-    return pl.DataFrame(
-        found, schema={"entity": pl.Int64, "row": pl.Int64, "name": pl.Float64}, orient="row"
-    ).sort("entity", "row")
+    schema = {"entity": pl.Int64, "row": pl.Int64, "name": pl.Float64}
+    return pl.DataFrame(found, schema, orient="row")
 
 
-def _sharing_a_word(directory: Directory, people: pl.DataFrame) -> pl.DataFrame:
-    """Each alias with the rows that have its surname, in any spelling, and might have its given name."""
-    parsed = [(name.given, name.surname) for name in map(names.parse_person, people["alias"])]
-    people = people.hstack(pl.DataFrame(parsed, schema={"given": pl.String, "word": pl.String}, orient="row"))
-    words = directory.words
-    spelt = {word: spelling(word) for word in people["word"].unique()}
-    blocks = people.with_columns(pl.col("word").replace(spelt)).join(directory.spellings, on="word")
-    blocks = blocks.select("entity", "alias", "share", "given", word="printed")
-
-    # Each given name is graded once against the words that occur beside its surname.
-    surnames = words.join(blocks, on="word", how="semi")
-    beside = surnames.join(words.rename({"word": "other"}), on="row").filter(
-        pl.col("other") != pl.col("word")
-    )
-    tried = blocks.select("word", "given").unique().join(beside.select("word", "other").unique(), on="word")
-    given, other = pl.col("given"), pl.col("other")
-    pets = [
-        f"{word} {formal}"
-        for word in {*tried["given"].unique(), *tried["other"].unique()}
-        for formal in formal_names(word)
-    ]
-    tried = tried.filter(
-        (given.str.head(1) == other.str.head(1))
-        | (given.str.tail(4) == other.str.tail(4))
-        | (given + " " + other).is_in(pets)
-        | (other + " " + given).is_in(pets)
-    )
-    alike = [grade_given(x, y) != DIFFERENT for x, y in tried.select(given, other).iter_rows()]
-    full = blocks.join(tried.filter(pl.Series(alike, dtype=pl.Boolean)), on=["word", "given"]).join(
-        beside, on=["word", "other"]
-    )
-    single = blocks.filter(given="").join(words.filter(pl.len().over("row") == 1), on="word")
-    columns = ["entity", "alias", "share", "row"]
-    return pl.concat(part.select(columns) for part in (full, single)).unique().sort(columns)
-
-
-def _person_ratio(name: names.PersonName, forms: list[str], shares: dict[str, float]) -> float | None:
+def _person_ratio(
+    name: names.PersonName, articles: int, forms: list[str], shares: dict[str, float]
+) -> float | None:
     """How much likelier this row is than a stranger to be so called; None if a part denies it outright."""
     judged = [(form, compare_people(name, form)) for form in map(names.parse_person, forms)]
     middle = any(found.middle > 0 and not found.conflict for _, found in judged)
-    if any(
-        found.conflict == GENERATIONS or (found.conflict == MIDDLE_NAMES and not middle)
-        for _, found in judged
-    ):
+    conflicts = {found.conflict for _, found in judged}
+    wrong_middle = MIDDLE_NAMES in conflicts and not middle
+    # Nobody repeats a misprint for long: what several articles print is somebody's name.
+    misprint = _MISPRINT if articles <= 2 else _MISPRINT / articles
+    slips = (is_misprint(x, y) for form, _ in judged for x in name.middle for y in form.middle)
+    if GENERATIONS in conflicts or (wrong_middle and not any(slips)):
         return None
 
-    def common(word: str, part: str) -> float:
+    def common(word: str, part: Literal["given", "surname"]) -> float:
         if len(word) == 1:
-            return 0.07
-        listed = names.commonness(word, "given" if part == "given" else "surname")
+            return _AN_INITIAL
+        listed = names.commonness(word, part)
         # The table knows the common names of its own country. Most unlisted words are well under the floor.
         return listed if listed > RARE else shares.get(word, RARE / 3)
+
+    def given_as(own: str) -> float:
+        """How often someone with this given name is printed with the name's."""
+        grade = grade_given(name.given, own)
+        if grade == DIFFERENT:
+            return misprint / 4 if is_misprint(name.given, own) else 0
+        if len(own) == 1 < len(name.given):  # a row that gives only an initial could be any name that fits it
+            return common(name.given, "given") / _AN_INITIAL
+        if grade in (NICKNAME, SHORTENED):  # Bob is a usual form of Robert, and Rose no usual one of Ambrose
+            return _WRITTEN_AS[grade] * min(3 * common(name.given, "given") / common(own, "given"), 1)
+        return _WRITTEN_AS.get(grade, misprint)
+
+    def surname_as(form: names.PersonName) -> float:
+        grade = grade_spelling(name.surname, form.surname)
+        if grade != DIFFERENT:
+            return _WRITTEN_AS.get(grade, misprint)
+        if name.surname in form.middle:  # a maiden name, or the first of two surnames
+            return _UNLIKELY * (0.05 if form.likely_gender > 0 and len(form.middle) > 1 else 1)
+        if form.likely_gender > 0 and form.surname not in name.middle:
+            return 0
+        any_surname = stranger / common(name.given, "given")  # a new one is as likely as it is for anyone
+        return any_surname * (_ADDED if form.surname in name.middle else _CHANGED)
 
     stranger = max(common(name.given, "given") * common(name.surname, "surname"), _RAREST)
     best = 0.0
     for form, found in judged:
-        if found.conflict or bool(name.given) != bool(form.given):
+        if found.conflict not in _EXCUSABLE or bool(name.given) != bool(form.given):
             continue
         if not name.given:
-            return 0.01 / common(name.surname, "surname")
-        own = [grade_given(name.given, word) for word in (form.given, form.nickname) if word]
-        if (grade := max(own)) != DIFFERENT:
-            # A row that gives only an initial could be any name that fits it.
-            written = (
-                _WRITTEN_AS.get(grade, _TYPO) if len(form.given) > 1 else common(name.given, "given") / 0.07
-            )
-        else:
-            written = 0.8 if len(form.given) == 1 else 0.05  # known by the middle name
-        grade = grade_spelling(name.surname, form.surname)
-        written *= _UNLIKELY if grade == DIFFERENT else _WRITTEN_AS.get(grade, _TYPO)
-        if name.middle:
+            return 0 if found.conflict else 0.01 / common(name.surname, "surname")
+        by_middle = 0.8 if len(form.given) == 1 else 0.05
+        written = max(
+            [given_as(word) for word in (form.given, form.nickname) if word]
+            + [by_middle * given_as(word) for word in form.middle]
+        )
+        written *= surname_as(form)
+        if form.surname in name.middle and form.surname != name.surname:
+            written /= common(form.surname, "surname")
+        elif wrong_middle:
+            written *= _UNLIKELY
+        elif name.middle:
             written *= 15 if middle else 0.5 if len(name.middle[0]) == 1 else 0.1
         if name.suffix:
-            written *= 10 if any(other.suffix for other, _ in judged) else 0.3
+            # A son shares his father's name, town and trade, and only the suffix parts them.
+            written *= 10 if any(other.suffix for other, _ in judged) else 1 if name.suffix == "sr" else 0.05
         elif form.suffix:  # the bare name is more often the father's
             written *= 0.6 if form.suffix in ("jr", "sr") else 0.1
         best = max(best, written / stranger)

@@ -20,7 +20,7 @@ ARTICLES = 12
 STATES = ("unknown", "beside the name", "in the article", "not mentioned", "another beside the name")
 UNKNOWN, BESIDE, IN_ARTICLE, ABSENT, ANOTHER = range(len(STATES))
 
-_BEFORE, _AFTER, _AROUND = 45, 75, 160
+_BEFORE, _AFTER, _AROUND, _ERA = 45, 75, 160, 600
 _BATCH = 2000
 _AGE = re.compile(r"^, (\d\d),|(\d\d)-year-old(?: \w+){0,2} $|^, an? (\d\d)-year-old")
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d\b")
@@ -65,11 +65,11 @@ class Sighting:
     def _fact(self, directory: Directory, column: str, row: int) -> int:
         if not (keys := directory.fact(column, row)):
             return UNKNOWN
-        if keys[0] in self.beside:
+        # Anyone much written about stands beside some value or other now and then.
+        if self.beside[keys[0]] > len(self.passages) // 8:
             return BESIDE
         if any(key in self.beside for key in keys):
             return IN_ARTICLE
-        # Anyone much written about stands beside some other value now and then.
         often = max(len(self.passages) / 4, 1)
         values = directory.vocabulary[column]
         if any(count >= often and key in values for key, count in self.beside.items()):
@@ -127,31 +127,55 @@ def read_sightings(store: Store, entities: Collection[int], directory: Directory
             .iter_rows(),
         )
         first = (
-            mentions.join(chosen, on=["entity", "article"], how="semi")
+            _with_own_stretch(mentions)
+            .join(chosen, on=["entity", "article"], how="semi")
             .sort("aside", -pl.col("field").cast(pl.Int8), "start")
             .unique(["entity", "article"], keep="first")
-            .select("entity", "article", "field", pl.col("start", "end").cast(pl.Int64))
+            .select("entity", "article", "field", pl.col("start", "end").cast(pl.Int64), "since", "until")
         )
         gap = pl.col("start_right").cast(pl.Int64) - pl.col("end")
         following = first.join(
             bodies.select("article", "field", "start", "type"), on=["article", "field"]
-        ).filter(gap.is_between(0, 25))
+        ).filter(gap.is_between(0, 25), pl.col("start_right") < pl.col("until"))
         for entity, kind in following.select("entity", "type", "article").unique()[:, :2].iter_rows():
             sightings[entity].types_beside[TYPES[kind]] += 1
-        for entity, article, part, begin, end in first.sort("article", "entity").iter_rows():
+        for entity, article, part, begin, end, since, until in first.sort("article", "entity").iter_rows():
             text = texts[article][part] or ""
             passage = Passage(text[max(begin - _AROUND, 0) : begin], text[end : end + _AROUND])
-            _note(sightings[entity], passage, texts[article][2], sought)
+            _note(
+                sightings[entity],
+                passage,
+                Passage(text[since:begin], text[end:until]),
+                texts[article][2],
+                sought,
+            )
+            sightings[entity].years += map(int, _YEAR.findall(text, max(begin - _ERA, 0), end + _ERA))
             sightings[entity].elsewhere.update(named[article])
     return sightings
 
 
-def _note(sighting: Sighting, passage: Passage, published: str | None, sought: set[str]) -> None:
+def _with_own_stretch(mentions: pl.DataFrame) -> pl.DataFrame:
+    """``since`` and ``until`` bound what is said of a mention: past another person's name, it is theirs."""
+    start, end = pl.col("start").cast(pl.Int64), pl.col("end").cast(pl.Int64)
+
+    def neighbour(step: int) -> pl.Expr:
+        together = (pl.col(name).shift(step) == pl.col(name) for name in ("article", "field", "type"))
+        another = pl.col("entity").shift(step).ne_missing(pl.col("entity"))
+        return pl.all_horizontal(*together, another, pl.col("type") == TYPES.index("PERSON"))
+
+    return mentions.sort("article", "field", "type", "start").with_columns(
+        since=pl.max_horizontal(pl.when(neighbour(1)).then(end.shift(1)), start - _BEFORE, 0),
+        until=pl.min_horizontal(pl.when(neighbour(-1)).then(start.shift(-1)), end + _AFTER),
+    )
+
+
+def _note(
+    sighting: Sighting, passage: Passage, own: Passage, published: str | None, sought: set[str]
+) -> None:
     sighting.passages.append(passage)
-    before, after = passage.before[-_BEFORE:].rpartition("\n")[2], passage.after[:_AFTER].partition("\n")[0]
+    before, after = own.before.rpartition("\n")[2], own.after.partition("\n")[0]
     if sought:
         sighting.beside.update(sought.intersection(phrases.in_text(f"{before} - {after}")))
-    sighting.years += map(int, _YEAR.findall(f"{passage.before} {passage.after}"))
     if published:
         sighting.published.append(year := int(published[:4]))
         if age := _AGE.search(before) or _AGE.match(after):
