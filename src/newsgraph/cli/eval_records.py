@@ -38,7 +38,7 @@ def cluster(
     """
     from newsgraph.eval.records import evaluate_clusters
 
-    options.check_outputs([table, settings], labels, None, errors)
+    options.check_outputs(errors)
     roles = options.assigned(role)
     _report(
         evaluate_clusters(
@@ -69,7 +69,7 @@ def match(
     """
     from newsgraph.eval.records import evaluate_matches
 
-    options.check_outputs([left, right, pairs, settings], labels, None, errors)
+    options.check_outputs(errors)
     found = evaluate_matches(
         left, right, truth, pairs=pairs, one_to_one=one_to_one, id=id, scorer=scorer,
         roles=options.assigned(role), labels=labels, settings=settings,
@@ -91,7 +91,7 @@ def link(
     \b
         newsgraph eval link labelled_mentions.csv
     """
-    options.check_outputs([mentions], None, None, errors)
+    options.check_outputs(errors)
     with newsgraph.open(store, readonly=True) as news:
         _report(news.evaluate_links(mentions, name), errors)
 

@@ -1,5 +1,6 @@
 """Record linkage commands."""
 
+import json
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -89,7 +90,7 @@ def cluster(
     from newsgraph.matching.records import one_table
     from newsgraph.tables import write_table
 
-    check_outputs([table, model, settings], labels, review, output, model_file=save_model)
+    check_outputs(review, output)
     found = one_table.cluster(
         table, labels=labels, model=model, settings=settings, id=id, roles=assigned(role), high=high, low=low,
         method=method, segment=segment, scorer=scorer, surrogate=surrogate, scheduler=scheduler,
@@ -147,20 +148,13 @@ def match(
     from newsgraph.matching.records import two_tables
     from newsgraph.tables import write_table
 
-    check_outputs([left, right, model, settings], labels, review, output, merged, new, model_file=save_model)
+    check_outputs(review, output, merged, new)
     found = two_tables.match(
         left, right, labels=labels, model=model, settings=settings, id=id, right_id=right_id,
         roles=assigned(role), columns=assigned(column), high=high, low=low,
         scorer=scorer, surrogate=surrogate, one_to_one=one_to_one, scheduler=scheduler,
     )  # fmt: skip
-    ours, theirs, paired = found.alignment
-    _print_roles(
-        {
-            f"{name} = {paired[name]}" if name in paired else f"{name} (left)": role
-            for name, role in ours.items()
-        }
-        | {f"{name} (right)": role for name, role in theirs.items() if name not in paired.values()}
-    )
+    _print_roles(_side_by_side(*found.alignment))
     if explain:
         _print_evidence(found.explain(*explain))
     write_table(found.links, output)
@@ -190,7 +184,7 @@ def link(
         str | None, typer.Option(help="What to call the table. [default: its file's name]")
     ] = None,
     type: Annotated[
-        str | None, typer.Option(help="people, orgs or places, if the columns do not show it.")
+        str | None, typer.Option(help="person, org or place, if the columns do not show it.")
     ] = None,
     id: Id = None,
     role: Roles = None,
@@ -212,7 +206,7 @@ def link(
     from newsgraph.matching.records.authority.sheets import KEYS
     from newsgraph.tables import write_table
 
-    check_outputs([authority, settings], labels, review, output, new)
+    check_outputs(review, output, new)
     with newsgraph.open(store, create=False) as news:
         found = news.link(
             authority,
@@ -251,8 +245,11 @@ def links(
         found = news.links(entity=name)
     if found.is_empty():
         print("No row of a linked table has such a name." if name else "Nothing is linked.")
-    else:
-        print_frame(found.head(20))
+    for link in found.head(20).iter_rows(named=True):
+        line = "{name} ({entity_id}): {outcome}, {authority_id} of {authority} at {probability:.3f}"
+        print(harmless(line.format_map(link)))
+        for what, weight in json.loads(link["evidence"]).items():
+            print("  by a verdict" if weight is True else f"  {weight:+6.2f}  {harmless(what)}")
 
 
 @app.command()
@@ -275,27 +272,34 @@ def assigned(pairs: list[str] | None) -> dict[str, str] | None:
     return {name: value for name, _, value in (pair.rpartition("=") for pair in pairs)} if pairs else None
 
 
-def check_outputs(
-    inputs: list[Path | None],
-    labels: Path | None,
-    review: Path | None,
-    *tables: Path | None,
-    model_file: Path | None = None,
-) -> None:
-    """Before any long work, refuse an output that cannot be written or would replace another file in use."""
+def check_outputs(*tables: Path | None) -> None:
+    """Before any long work, refuse an output that cannot be written."""
     from newsgraph.tables import check_writable
 
-    taken = {path.resolve() for path in inputs if path}
-    for path in (review, *tables, model_file):
-        if path and (
-            path.resolve() in taken or (path is not review and labels and path.resolve() == labels.resolve())
-        ):
-            raise newsgraph.NewsgraphError(
-                f"{path} is already in use in this command; name another file to write."
-            )
-        if path and path is not model_file:
-            check_writable(path)
-        taken |= {path.resolve()} if path else set()
+    for path in filter(None, tables):
+        check_writable(path)
+
+
+def _side_by_side(
+    ours: Mapping[str, str], theirs: Mapping[str, str], paired: Mapping[str, str]
+) -> dict[str, str]:
+    """The roles of two tables' columns. What is neither paired nor ignored names the person."""
+    left = {name: role for name, role in ours.items() if name not in paired}
+    right = {name: role for name, role in theirs.items() if name not in paired.values()}
+    person = [
+        " + ".join(
+            name if role == "person" else f"{name} ({role})"
+            for name, role in side.items()
+            if role != "ignore"
+        )
+        for side in (left, right)
+    ]
+    return (
+        ({" = ".join(person): "person"} if all(person) else {})
+        | {f"{name} = {other}": ours[name] for name, other in paired.items()}
+        | {f"{name} (left)": role for name, role in left.items() if role == "ignore"}
+        | {f"{name} (right)": role for name, role in right.items() if role == "ignore"}
+    )
 
 
 def _print_roles(roles: Mapping[str, str]) -> None:
@@ -321,4 +325,7 @@ def _write_review(sheet: "pl.DataFrame", path: Path, keys: tuple[str, str] = ("l
     from newsgraph.matching.records.review import write_review
 
     write_review(sheet, path, keys)
-    print(f"{len(sheet):,} to review in {path}. Put yes or no under `same`, then pass it as --labels.")
+    if sheet.is_empty():
+        print(f"Nothing to review. Wrote {path}.")
+    else:
+        print(f"{len(sheet):,} to review in {path}. Put yes or no under `same`, then pass it as --labels.")

@@ -79,7 +79,6 @@ class ClusterShape(NamedTuple):
     exact: int
     """True clusters that were found with nothing missing and nothing added."""
     true_clusters: int
-    found_clusters: int
 
 
 def wilson(successes: int, trials: int) -> Interval:
@@ -140,7 +139,6 @@ def cluster_shape(labels: Any, truth: Any) -> ClusterShape:
         tuple(mean(piece) for piece in pieces),
         cells.filter(shared == pl.col("found"), shared == pl.col("real")).height,
         real.height,
-        found.height,
     )
 
 

@@ -143,8 +143,8 @@ def evaluate_matches(
 
 def evaluate_links(store: Store, name: str, directory: Directory, labelled: TableSource) -> Evaluation:
     """Score a store's links on mentions: ``article_id, start, end, authority_id`` (empty for none)."""
-    sheet = read_table(labelled)
     needed = ("article_id", "start", "end", "authority_id")
+    sheet = read_table(labelled, needed)
     if missing := [column for column in needed if find_column(sheet, column) is None]:
         raise NewsgraphError(f"The labelled mentions have no {missing[0]} column.")
     gold = sheet.select(**{column: find_column(sheet, column) for column in needed})
