@@ -4,13 +4,14 @@
 
 Every time is that of a whole command, start-up included. The peer is run as
 `PYTHON SCRIPT SET INPUT... -o OUTPUT`, and has a model written by hand for each set; newsgraph gets nothing
-but the rows. The cases are sets, kinds, 500k, match-1m and cluster-1.5m; by default all of them.
+but the rows. The cases are sets, kinds, look-alikes, 500k, match-1m and cluster-1.5m; by default all.
 """
 
 import argparse
 import random
 import sys
 import tempfile
+import zlib
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -23,6 +24,7 @@ from newsgraph.tables import read_table
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.generated_tables import generate, split
+from support.look_alike_tables import KINDS, look_alikes
 
 SETS = {
     "historical50k": ["historical50k"],
@@ -52,6 +54,16 @@ def shown(counts):
     return f"P {counts.precision:.4f}  R {counts.recall:.4f}  F1 {counts.f1:.4f}"
 
 
+def resolved(*tables):
+    rows = [table.drop("entity") for table in tables]
+    return score(newsgraph.match(*rows).links if rows[1:] else newsgraph.cluster(*rows).clusters, tables)
+
+
+def is_other_half(entity):
+    """The half of the true clusters on which the defaults were not developed."""
+    return bool(zlib.crc32(entity.encode()) >> 7 & 1)
+
+
 def race(title, tables, arguments, peer_set=None):
     with tempfile.TemporaryDirectory() as folder:
         inputs = [Path(folder, f"{number}.csv") for number in range(len(tables))]
@@ -72,7 +84,10 @@ def race(title, tables, arguments, peer_set=None):
 
 def sets(arguments):
     for name, files in SETS.items():
-        race(name, [load(arguments.data, file) for file in files], arguments, name)
+        tables = [load(arguments.data, file) for file in files]
+        race(name, tables, arguments, name)
+        halves = [table.filter(pl.Series(map(is_other_half, table["entity"]))) for table in tables]
+        print(f"  other half {shown(resolved(*halves))}")
 
 
 def kinds(arguments):
@@ -81,11 +96,20 @@ def kinds(arguments):
     for kind in ("people", "companies", "publications", "products"):
         table, clean = generate(kind, entities, seed=1), generate(kind, entities, duplicated=0, seed=1)
         name = pl.concat_str("first_name", "last_name", separator=" ") if kind == "people" else pl.nth(1)
-        full, none, one = (
-            score(newsgraph.cluster(each.drop("entity")).clusters, [each])
-            for each in (table, clean, table.select("id", "entity", name=name))
-        )
+        full, none, one = map(resolved, (table, clean, table.select("id", "entity", name=name)))
         print(f"{kind:13} {shown(full)}; name alone F1 {one.f1:.3f}; no duplicates: {none.wrong} false pairs")
+
+
+def kin(arguments):
+    """Generated tables of near relations, with other seeds than the tests have."""
+    for kind in KINDS:
+        table = look_alikes(kind, 400, duplicated=0.2, seed=1)
+        clean = [look_alikes(kind, rows, duplicated=0, seed=1) for rows in (12, 60, 400)]
+        one, two = resolved(table), resolved(*split(table))
+        print(
+            f"{kind.__name__:17} cluster F1 {one.f1:.3f}  match F1 {two.f1:.3f}"
+            f"  false pairs among 12, 60 and 400 distinct rows: {[resolved(each).wrong for each in clean]}"
+        )
 
 
 def perturbed_copies(arguments):
@@ -133,6 +157,7 @@ def accounts(arguments):
 CASES = {
     "sets": sets,
     "kinds": kinds,
+    "look-alikes": kin,
     "500k": perturbed_copies,
     "match-1m": physicians,
     "cluster-1.5m": accounts,

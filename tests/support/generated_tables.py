@@ -43,7 +43,7 @@ _ROADS = ("Street", "Road", "Avenue")
 _FORMS = ["Inc.", "Ltd", "LLC", "GmbH", "Corp.", "Limited"]
 
 
-class _Maker:
+class Maker:
     """Vocabularies with a long tail, as names have."""
 
     def __init__(self, entities, seed):
@@ -147,7 +147,7 @@ def generate(kind, entities, *, duplicated=0.3, errors=0.25, seed=0):
     ``duplicated`` is the chance of one more copy of an entity, and ``errors`` that a copied value is spoilt.
     The first row of each entity is unspoilt.
     """
-    maker = _Maker(entities, seed)
+    maker = Maker(entities, seed)
     parts, rows, last = [], [], None
     for entity in range(entities):
         last = getattr(maker, kind)(last if maker.random.random() < 0.3 else None)

@@ -19,6 +19,7 @@ MAX_CHARACTERS = 400
 _PIECE = 10_000
 _WORTH_PROCESSES = 20
 """One process parses this many pieces in a few times what another takes to start."""
+_FLAT = rf"\b(?:(?:{'|'.join(WORDS['dwelling'])}) )+([a-z]?\d+[a-z]?|[a-z])\b"
 _UNIX_EPOCH = 25_569
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 
@@ -90,10 +91,8 @@ def clean_column(values: pl.Series, role: Role, scheduler: str | None = None) ->
     )
     parts = _per_value(values, lambda distinct: cleaner(_without_blanks(distinct)))
     yield Cleaned(values.name, role, parts["value"])
-    if "number" in parts:
-        yield Cleaned(f"{values.name} (number)", "postcode", parts["number"])
-    if "rest" in parts:
-        yield Cleaned(f"{values.name} (rest)", "note", parts["rest"])
+    for part in parts.drop("value"):
+        yield Cleaned(f"{values.name} ({part.name})", "note" if part.name == "rest" else "postcode", part)
 
 
 def _without_blanks(values: pl.Series) -> pl.Series:
@@ -187,20 +186,21 @@ def _date(values: pl.Series) -> pl.Series:
 
 
 def _address(values: pl.Series) -> pl.DataFrame:
-    """The street apart from the house number: neighbours have nearly the same address."""
+    """The street apart from the numbers of house and flat: neighbours have nearly the same address."""
     text = (
-        fold(values)
+        fold(values.str.replace(r"([^#\s].*)#", "$1 flat "))
         .str.replace_all(r"(\d)(st|nd|rd|th)\b", "${1}th")
         .str.replace_all(r"(\D)(strasse|str)\b", "$1")
     )
+    flat, text = text.str.extract(_FLAT), text.str.replace_all(_FLAT, "")
     word = pl.element()
     words = text.str.split(" ").list.eval(word.filter(~word.is_in([*WORDS["street"], ""])).replace(SPELLINGS))
     text = words.list.join(" ")
     number = text.str.extract(r"\b(\d+[a-z]?)\b")
     if cast(float, number.is_not_null().mean() or 0) < 0.5:
-        return text.to_frame()
+        return pl.DataFrame({"value": text, "flat": flat})
     street = text.str.replace(r"\b\d+[a-z]?\b ?", "").str.replace_all(r"(\d)th\b", "$1").str.strip_chars()
-    return pl.DataFrame({"value": street, "number": number})
+    return pl.DataFrame({"value": street, "number": number, "flat": flat})
 
 
 def _organisation(values: pl.Series, scheduler: str | None) -> pl.DataFrame:

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from rapidfuzz.distance import Hamming
+from rapidfuzz.process import cpdist
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.matching.records.cleaning import Cleaned
@@ -65,6 +67,7 @@ TRAITS: dict[Role, Traits] = {
     "identifier": Traits("code", 1e-5),
     "amount": Traits("amount", 1e-2),
     "category": Traits("category", 0.1),
+    "variant": Traits("category", 0.3, identifies=True),
     "note": Traits("words", 0.05, minor=True),
     "text": Traits("words", 1e-4),
 }
@@ -268,7 +271,10 @@ def encode(cleaned: Sequence[Cleaned], source: str) -> list[Field]:
         values = Values(together.drop_nulls().unique().sort())
         positions = together.cast(pl.Enum(values.text)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
         for column, codes in zip(columns, np.split(positions, len(columns)), strict=True):
-            fields.append(Field(column.name, column.role, _traits(column, cleaned), values, codes))
+            traits = _traits(column, cleaned)
+            if column.role in ("identifier", "phone", "email") and _are_consecutive(values.text):
+                traits = traits._replace(kind="category")
+            fields.append(Field(column.name, column.role, traits, values, codes))
     if not fields:
         raise NewsgraphError(f"There is nothing to compare in {source}: every column is empty or ignored.")
     # Row numbers and time stamps differ even between duplicates, and neighbouring ones mean nothing.
@@ -291,6 +297,19 @@ def distinct(keys: Ints) -> Ints:
 
 
 _SWAPPED = ("given", "address", "phone", "email")
+_SUBJECTS = (("given", "surname"), ("title", "organisation"), ("text",), ("email",), ("address",))
+"""What a row is about: the first of these that the table has."""
+_VOUCHING = ("address", "phone", "email", "identifier", "given", "surname")
+
+
+def _are_consecutive(codes: pl.Series) -> bool:
+    """Whether sorted codes were issued in a run, so that one digit apart is the next one and no typo."""
+    sample = np.arange(0, len(codes) - 1, len(codes) // 1000 + 1)
+    edits = cpdist(
+        codes.gather(sample).to_list(), codes.gather(sample + 1).to_list(), scorer=Hamming.distance
+    )
+    is_long = (codes.str.len_bytes() > 4).all()  # years are consecutive too, and may well be one out
+    return is_long and len(sample) >= 5 and bool((edits == 1).mean() > 0.7)
 
 
 def _traits(column: Cleaned, cleaned: Sequence[Cleaned]) -> Traits:
@@ -300,6 +319,10 @@ def _traits(column: Cleaned, cleaned: Sequence[Cleaned]) -> Traits:
         length = column.values.str.len_bytes().median()
         traits = traits._replace(chance=max(traits.chance, 0.3 ** float(length)))  # type: ignore[arg-type]
     filled = [other for other in cleaned if other.values.count() * 2 > len(other.values)]
-    subject = next((other for role in (("given", "surname"), ("title", "organisation"), ("text",))
-                    for other in filled if other.role in role), None)  # fmt: skip
+    subject = next((other for roles in _SUBJECTS for other in filled if other.role in roles), None)
+    if subject and subject.role == "address" and column.name.startswith(f"{subject.name} ("):
+        return TRAITS["variant"]  # in a list of addresses, another house or flat is another entity
+    if subject and subject.role == "title" and column.role == "date":
+        # With no address or code to show otherwise, another date is another event or issue.
+        return traits._replace(identifies=not any(other.role in _VOUCHING for other in filled))
     return traits._replace(identifies=True, personal=not traits.communal) if column is subject else traits

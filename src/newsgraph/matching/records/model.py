@@ -14,6 +14,8 @@ from newsgraph.matching.records.levels import (
     OVERLAP,
     PART,
     SIMILAR,
+    UNKNOWN,
+    VARIANT,
     Comparison,
     Levels,
     agrees,
@@ -21,6 +23,9 @@ from newsgraph.matching.records.levels import (
 
 SMALLEST_POPULATION = 1000
 """A smaller table is taken as a sample of this many, so that two Smiths among five rows are not one."""
+REPEAT = 2.0
+"""The least log-odds of a pair that :func:`is_repeat`."""
+_A_GOOD_DEAL = 25
 
 
 class FieldWeights(msgspec.Struct):
@@ -92,6 +97,25 @@ class Weights(msgspec.Struct):
         """How much speaks for two rows being of one household, and 1 where they have a phone in common."""
         phone = agrees(levels[self.phones]).any(axis=0)
         return np.maximum(evidence[self.communal], 0).sum(axis=0), np.asarray(phone, np.intp)
+
+
+def is_repeat(records: Records, levels: Levels) -> Bools:
+    """Whether two rows tell a good deal, and differ in nothing but how a name is typed.
+
+    Weights take fields as drawn at random. In a catalogue of every colour in every size, or in one family's
+    few rows, no value is rare, and yet no two entries are alike throughout.
+    """
+    traits = [field.traits for field in records.fields]
+    loosest = np.array([VARIANT if t.kind in ("name", "words") else EXACT for t in traits], np.uint8)
+    alike = np.flatnonzero((levels <= loosest[:, None]).all(axis=0))
+    # People's names are shared by many, however rare they are in the table.
+    bits = np.array([-np.log2(t.chance) / (3 if t.kind == "name" else 1) for t in traits])
+    bits[[t.identifies and t.kind == "category" for t in traits]] = _A_GOOD_DEAL / 2
+    known = levels[:, alike] != UNKNOWN
+    named = known[[t.identifies for t in traits]].all(axis=0)
+    repeat = np.zeros(levels.shape[1], bool)
+    repeat[alike[named & (bits @ known >= _A_GOOD_DEAL)]] = True
+    return repeat
 
 
 def conditions(levels: Levels) -> Bools:

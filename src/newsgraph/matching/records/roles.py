@@ -17,7 +17,8 @@ from newsgraph.tables import find_column
 
 Role = Literal[
     "person", "given", "middle", "surname", "suffix", "organisation", "title", "address", "place", "postcode",
-    "birthdate", "date", "phone", "email", "identifier", "amount", "category", "text", "note", "ignore",
+    "birthdate", "date", "phone", "email", "identifier", "amount", "category", "variant", "text",
+    "note", "ignore",
 ]  # fmt: skip
 ROLES: tuple[Role, ...] = get_args(Role)
 NAME_PARTS: tuple[Role, ...] = ("given", "middle", "surname", "suffix")
@@ -29,7 +30,10 @@ SPELLINGS: dict[str, str] = _LEXICON["spellings"]
 
 REGIONS = dict(entry.strip().split(" ", 1) for entry in _LEXICON["regions"]["codes"].split(","))
 
+_MAKERS = [[word] for word in WORDS["maker"]]
 _SAMPLE = 300
+_ENOUGH_TO_GUESS = 10
+"""A few colours or towns are as likely as not to be somebody's names too."""
 _EMAIL = r"^[^@\s]+@[^@\s]+\.\w+$"
 _DATE = (
     r"^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|(1[5-9]|20)\d\d[01]\d[0-3]\d"
@@ -58,6 +62,11 @@ def infer_roles(table: pl.DataFrame, given: Mapping[str, str] | None = None) -> 
         if len(parts) == 1 and role == "title" and name not in chosen and _mean_words(table[name]) < 1.7:
             roles[name] = "surname" if "given" in parts else "given"
             break
+    # Beside a title, an author is something that the work has, and not what the row is about.
+    for name, role in roles.items():
+        is_maker = role == "person" and name not in chosen and header_words(name)[:1] in _MAKERS
+        if is_maker and "title" in roles.values():
+            roles[name] = "text"
     free = [
         name for name, role in roles.items() if role in ("text", "title", "person", "place", "organisation")
     ]
@@ -107,6 +116,8 @@ def _infer(values: pl.Series) -> Role:
             if "birthdate" in map(_HEADERS.get, header_words(values.name)) or header == "birthdate"
             else "date"
         )
+    if header == "variant":
+        return header
     if header in ("postcode", "phone", "date", "amount") and share(r"\d") > 0.5:
         return header
     if header == "identifier" or share(r"^(https?://|www\.)") > 0.6:
@@ -122,7 +133,8 @@ def _infer(values: pl.Series) -> Role:
         return "identifier"
     if _mean_words(sample) > 15:
         return "title" if header == "title" else "text"
-    return _by_words(sample, header, is_list=share("[;,].+[;,]| and | & ") > 0.15)
+    is_work = header == "title" and not set(WORDS["work"]).isdisjoint(header_words(values.name))
+    return _by_words(sample, header, may_be_person=not is_work and share("[;,].+[;,]| and | & ") <= 0.15)
 
 
 def _by_header(header: str) -> Role | None:
@@ -140,7 +152,7 @@ def _by_header(header: str) -> Role | None:
     return specific[-1] if specific else "title" if "title" in found else None
 
 
-def _by_words(sample: pl.Series, header: Role | None, is_list: bool) -> Role:
+def _by_words(sample: pl.Series, header: Role | None, may_be_person: bool) -> Role:
     values = [words for value in sample if (words := names.fold(value).split())] or [[""]]
 
     def share(test: Callable[[list[str]], bool]) -> float:
@@ -157,10 +169,10 @@ def _by_words(sample: pl.Series, header: Role | None, is_list: bool) -> Role:
         return "address"
     if share(lambda words: len(words) == 1) > 0.7 and header != "person":
         given, surname = share(lambda w: known(w[0], "given")), share(lambda w: known(w[0], "surname"))
-        if max(given, surname) > 0.3 and not header:
+        if max(given, surname) > 0.3 and not header and len(values) >= _ENOUGH_TO_GUESS:
             return "given" if given > surname else "surname"
     elif (
-        not is_list
+        may_be_person
         and share(lambda words: 2 <= len(words) <= 5 and "".join(words).isalpha()) > 0.7
         and (header == "person" or share(lambda w: known(w[0], "given") or known(w[-1], "given")) > 0.25)
     ):

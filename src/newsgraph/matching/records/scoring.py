@@ -16,7 +16,7 @@ from newsgraph.matching.records.classifiers import Classifier, fit_classifier
 from newsgraph.matching.records.fields import Floats, Ints, Records, distinct
 from newsgraph.matching.records.inputs import Labels
 from newsgraph.matching.records.levels import LEVELS, Comparison, compare, compare_in_batches
-from newsgraph.matching.records.model import Rarity, Weights
+from newsgraph.matching.records.model import REPEAT, Rarity, Weights, is_repeat
 from newsgraph.matching.records.sampling import draw_sample
 from newsgraph.matching.records.settings import LinkageSettings, Path
 from newsgraph.tables import replacing
@@ -97,6 +97,8 @@ class Scoring:
             for field, level, weight in zip(self.records.fields, compared.levels[:, 0], weights, strict=True)
         ]
         name = self.classifier.ground(self.records, compared, self._rarity) if self.classifier else "prior"
+        if not self.classifier and is_repeat(self.records, compared.levels)[0]:
+            name = "prior, for rows alike throughout"
         rows.append((f"({name})", None, None, None, float(self._log_odds(compared)[0]) - sum(weights)))
         return pl.DataFrame(rows, schema=["field", "left", "right", "agreement", "weight"], orient="row")
 
@@ -117,7 +119,8 @@ class Scoring:
     def _log_odds(self, compared: Comparison) -> Floats:
         if self.classifier:
             return self.classifier.log_odds(self.records, compared, self._rarity)
-        return self.prior + self._evidence(compared).sum(axis=0)  # type: ignore[no-any-return]
+        log_odds: Floats = self.prior + self._evidence(compared).sum(axis=0)
+        return np.maximum(log_odds, REPEAT, out=log_odds, where=is_repeat(self.records, compared.levels))
 
 
 def _as_in(model: Model, records: Records) -> Records:

@@ -29,6 +29,8 @@ from newsgraph.matching.records.model import (
 from newsgraph.matching.records.sampling import Sample, draw_sample
 
 _ROUNDS = 15
+_A_FEW = 5
+_SELDOM = 0.001
 _ASSUMED_STRANGERS = 20_000
 """How many pairs of evidence it takes to outweigh a role's usual chance."""
 
@@ -41,7 +43,7 @@ _CREDIT = np.array([0, 1, 0.9, 0.9, 0.75, 0.55, 0.3, 0.1, 0, 0])
 """How much of an agreement each level is, for the first guess."""
 _MOST = {
     "title": {SIMILAR: 0.1, OVERLAP: 0.03, TRACE: 0.01, OTHER_NUMBER: 0.002, DIFFERENT: 0.005},
-    "organisation": {OVERLAP: 0.25, TRACE: 0.15, OTHER_NUMBER: 0.01, DIFFERENT: 0.06},
+    "organisation": {SIMILAR: 0.25, OVERLAP: 0.25, TRACE: 0.15, OTHER_NUMBER: 0.01, DIFFERENT: 0.06},
     "birthdate": {OVERLAP: 0.05, DIFFERENT: 0.1},
     "suffix": {DIFFERENT: 0.02},
     "given": {OVERLAP: 0.1, TRACE: 0.05, DIFFERENT: 0.2},
@@ -101,7 +103,8 @@ def _excess_across(records: Records, sample: Sample) -> Floats:
     inside = draw_sample(alone, *candidates(alone), NO_LABELS, None)
     within = (np.bincount(inside.levels[0], inside.pairs, len(LEVELS)) + 3) / max(alone.pairs, 1)
     across = np.bincount(sample.levels[0], sample.pairs, len(LEVELS)) / records.pairs
-    excess = 1 - within / np.maximum(across, 1e-30)
+    # Where titles repeat, as a chain's do, one badly typed title is like all the rows that have it.
+    excess = 1 - (within + within[EXACT]) / np.maximum(across, 1e-30)
     return np.where((excess > 0.5) & np.isin(range(len(LEVELS)), [PART, SIMILAR, OVERLAP]), excess, 0)
 
 
@@ -117,10 +120,8 @@ def _estimate(records: Records, sample: Sample, same: Floats, met: Floats, limit
     moved = np.zeros(len(same), bool)
     fields = []
     for field, level, most, follows in zip(records.fields, sample.levels, limits, dependence, strict=True):
-        match = _shares(np.bincount(level, matches, len(LEVELS)), _USUAL * 20)
-        match[DIFFERENT] = max(match[DIFFERENT], 0.01)
-        match = np.minimum(match, most)
-        chance = _shares(np.bincount(level, strangers, len(LEVELS)), _by_chance(field) * _ASSUMED_STRANGERS)
+        match = np.minimum(_among_matches(field, np.bincount(level, matches, len(LEVELS))), most)
+        chance = _among_strangers(field, np.bincount(level, strangers, len(LEVELS)))
         fields.append(
             FieldWeights(field.name, match.tolist(), _ordered(field, match, chance).tolist(), follows)
         )
@@ -157,10 +158,23 @@ def _shares(counts: Floats | Ints, assumed: Floats) -> Floats:
     return np.asarray(shares)
 
 
-def _by_chance(field: Field) -> Floats:
-    chance = np.minimum(_BY_CHANCE * field.traits.chance, 0.1)
-    chance[DIFFERENT] = 1 - chance.sum()
-    return np.asarray(chance)
+def _among_matches(field: Field, counts: Floats | Ints) -> Floats:
+    """How often duplicates reach each level."""
+    shares = _shares(counts, _USUAL * 20)
+    if field.traits.identifies and field.traits.personal and not field.is_title:
+        # A few pairs that differ on it are twins, or father and son; only many show a careless table.
+        shares[DIFFERENT] = max((counts[DIFFERENT] - _A_FEW) / (counts[EXACT:].sum() + 20), _SELDOM)
+    else:
+        shares[DIFFERENT] = max(shares[DIFFERENT], 0.01)
+    return shares
+
+
+def _among_strangers(field: Field, counts: Floats | Ints) -> Floats:
+    """How often strangers reach each level: as is usual for the role, unless plainly more often here."""
+    usual = np.minimum(_BY_CHANCE * field.traits.chance, 0.1)
+    usual[DIFFERENT] = 1 - usual.sum()
+    at_least = (counts - np.sqrt(counts) - 1) / (counts[EXACT:].sum() + 1)
+    return np.maximum(_shares(counts, usual * _ASSUMED_STRANGERS), at_least.clip(max=1))
 
 
 def _ordered(field: Field, match: Floats, chance: Floats) -> Floats:

@@ -4,27 +4,21 @@ from __future__ import annotations
 
 from copy import copy
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from newsgraph.matching.records.roles import WORDS
+
 Ints = NDArray[np.integer]
 Floats = NDArray[np.floating]
 
 _KEY_WORDS = 4
 _LONGEST = 14
-
-
-class Coverage(NamedTuple):
-    """How much of one value another has."""
-
-    share: Floats
-    """By the rarity of its words."""
-    lacks_number: NDArray[np.bool_]
-    has_rare_number: NDArray[np.bool_]
+_DESIGNATION = rf"^(\d+|i{{2,3}}|iv|vi{{1,3}}|[a-z]|x+[sl]|{'|'.join(WORDS['contrast'])})$"
+"""Words that serve as numbers do: Rocky II, vitamin D, size XL, Leeds North."""
 
 
 class Words:
@@ -54,7 +48,7 @@ class Words:
         shape = (len(values), size)
         self._weights = csr_array((rarity[word], (value, word)), shape=shape)
         self._total = self._weights.sum(axis=1)
-        self._is_number = vocabulary["word"].str.contains(r"^(\d+|i{2,3}|iv|vi{1,3})$").to_numpy()
+        self._is_number = vocabulary["word"].str.contains(_DESIGNATION).to_numpy()
         self._is_rare_number = (count <= 3) & vocabulary["word"].str.contains(r"^\d{3,}$").to_numpy()
         self._numbers = np.bincount(value, self._is_number[word], len(values))
         ends = np.r_[np.arange(size), variant, usual], np.r_[np.arange(size), usual, variant]
@@ -90,11 +84,13 @@ class Words:
         covers.sort_indices()
         return covers
 
-    def coverage(self, a: Ints, b: Ints) -> Coverage:
+    def coverage(self, a: Ints, b: Ints) -> tuple[Floats, NDArray[np.bool_], NDArray[np.bool_]]:
+        """How much of each ``a`` its ``b`` has: the share by rarity, whether it lacks a number, and whether
+        it has a rare one."""
         found = csr_array(self._weights[a].multiply(self._covers[b]))
         share = found.sum(axis=1) / self._total[a]
         found.data[:] = 1
-        return Coverage(share, found @ self._is_number < self._numbers[a], found @ self._is_rare_number > 0)
+        return share, found @ self._is_number < self._numbers[a], found @ self._is_rare_number > 0
 
 
 def _variants(vocabulary: pl.DataFrame) -> tuple[Ints, Ints]:
