@@ -172,3 +172,15 @@ def test_what_follows_another_name_is_not_said_of_this_one(news):
     text = "The court heard Ron Estabrook question Ida Moss of Gray Ritter in Houston on that day."
     add(news, article("a", text, PERSON=["Ron Estabrook", "Ida Moss"]))
     assert "another" not in news.link(LAWYERS)[0, "evidence"]
+
+
+def test_a_company_is_not_whatever_has_its_initials_or_nearly_its_name(news):
+    printed = ["HS", "HSC", "Halden Steel News", "The Holden Steel Company", "Halden Steel"]
+    texts = [
+        article(name, f"The report on {name} was published on that day.", ORG=[name]) for name in printed
+    ]
+    facts = {"city": "Bergen", "country": "Norway", "type": "metals", "status": "listed"}
+    for text in texts:
+        add(news, text, types="all")
+        found = news.link([{"id": "H", "company": "Halden Steel Co.", **facts}]).filter(outcome="link")
+        assert found.is_empty() == (text["id"] != "Halden Steel")

@@ -16,7 +16,7 @@ import numpy as np
 import polars as pl
 
 from newsgraph.matching.records.authority.directory import Directory
-from newsgraph.matching.records.authority.sightings import STATES, UNKNOWN, Sighting
+from newsgraph.matching.records.authority.sightings import ABSENT, STATES, UNKNOWN, Sighting
 from newsgraph.matching.records.fields import Floats, Ints
 
 if TYPE_CHECKING:
@@ -126,6 +126,12 @@ def learn(
     sure = np.where(np.isnan(told), found.name > _SURE_NAME, told == 1)
     members = np.unique(found.entity[sure])
     if min(len(members), len(outsiders)) < FEWEST_EXAMPLES:
+        if directory.types != ("PERSON",):
+            # People are introduced by their facts. Companies and places seldom are, so silence counts once.
+            for weights in model.facts[:-1]:
+                weights[ABSENT :: len(STATES)] = [
+                    w / len(directory.facts) for w in weights[ABSENT :: len(STATES)]
+                ]
         return model, None
 
     model.most = 5.5

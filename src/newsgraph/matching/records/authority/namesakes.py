@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, partial
 from math import log
 from typing import Literal
 
@@ -157,6 +157,21 @@ def _bodies(directory: Directory, aliases: pl.DataFrame) -> list[tuple[int, int,
         )
         if pairs:
             entities, rows, ours, theirs = zip(*pairs, strict=True)
-            ratios = _BODY * name_probabilities(ours, theirs, kind) ** 6
-            found += zip(entities, rows, ratios.tolist(), strict=True)
+            scores = name_probabilities(ours, theirs, kind).tolist()
+            found += zip(entities, rows, map(partial(_body_ratio, kind), ours, theirs, scores), strict=True)
     return found
+
+
+def _body_ratio(type: str, alias: str, form: str, score: float) -> float:
+    """The score is for two names put forward as alike. Among all in the news, more are so by chance."""
+    ratio = _BODY * score**6
+    if score < 0.1:
+        return ratio
+    found = names.compare_names(alias, form, type)
+    ours, theirs = names.parse_body(alias, type), names.parse_body(form, type)
+    if found.alias == 1:  # some twenty letters are likely in each place of an acronym
+        return min(ratio, 0.3 * 20.0 ** len(ours.acronym or theirs.acronym))
+    if not found.alias and len(ours.core) == 1 < len(theirs.core) and not found.respaced:
+        ratio /= 10  # one word is the start of many names
+    is_offshoot = len(ours.core) > len(theirs.core) and not found.respaced  # Apple News is not Apple
+    return ratio * (_UNLIKELY if not found.alias and (found.weakest < SPELLING or is_offshoot) else 1)
