@@ -76,7 +76,7 @@ def beside_networkx(store):
             )
         )
         print(
-            f"{' + '.join(fusion[0])}, max_degree {fusion[2]}: {ours:.1f} s for {len(pairs):,} matches; "
+            f"{' + '.join(fusion[0])}, max_degree {fusion[2]}: {ours:.2f} s for {len(pairs):,} matches; "
             f"NetworkX {theirs:.1f} s for {len(expected):,}; {theirs / ours:.1f} times as fast",
             flush=True,
         )

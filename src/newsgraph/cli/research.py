@@ -198,7 +198,7 @@ def evidence(
     if _saved(chosen, every, output, name=name, other=other):
         return
     print(f"{chosen.who(name, other)}: {len(every):,} articles in {every['story_id'].n_unique():,} stories")
-    for row in chosen.slice.evidence(name, other, limit=min(limit, len(every))).iter_rows(named=True):
+    for row in chosen.slice.evidence(name, other, limit=limit).iter_rows(named=True):
         print(f"\n{cell(row['published']) or 'undated'}  {cell(row['source'])}  {cell(row['title'])}")
         print(f"  {cell(row['article_id'])}  {cell(row['url'])}".rstrip())
         for sentence in (row["sentences"] or [])[:3]:

@@ -22,7 +22,7 @@ def ties(view: View, key: int, with_articles: bool) -> pl.DataFrame:
 def evidence(view: View, a: int, b: int | None, with_text: bool, limit: int | None) -> pl.DataFrame:
     if limit is not None and limit < 0:
         raise NewsgraphError("The limit cannot be negative.")
-    chosen = _earliest_first(view, _naming(view, a, b)).slice(0, limit)["article"]
+    chosen = _earliest_first(view, _naming(view, a, b))[:limit]["article"]
     found = queries.articles(view.store, chosen).sort("published", "id", nulls_last=True)
     found = found.select(
         "key", pl.col("id").alias("article_id"), "published", "source", "title", "url", "story_id"

@@ -192,12 +192,17 @@ def entities(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
     )
 
 
-def entity_batches(store: Store, order: str, keys: Iterable[int] | None = None) -> Iterator[pl.Series]:
-    """The keys of the given entities or of all, in an ``order`` of their columns, for exports to stream."""
+def entity_batches(store: Store, order: str, keys: pl.Series | None = None) -> Iterator[pl.Series | None]:
+    """The keys of the given entities or of all, in an ``order`` of their columns, for exports to stream.
+
+    If all are few enough for one batch, that is None: whole tables are read twice as quickly.
+    """
+    if keys is None and not store.value("SELECT 1 FROM entities LIMIT 1 OFFSET ?", [3 * BATCH]):
+        yield None
+        return
     where, parameters = _only("key", keys)
-    for rows in row_batches(
-        store, f"SELECT key FROM entities WHERE {where} ORDER BY {order}", parameters, BATCH
-    ):
+    sql = f"SELECT key FROM entities WHERE {where} ORDER BY {order}"
+    for rows in row_batches(store, sql, parameters, BATCH):
         yield pl.Series([key for (key,) in rows], dtype=pl.Int64)
 
 

@@ -75,7 +75,7 @@ def summary(status: Mapping[str, Any]) -> list[tuple[str, str]]:
         (
             "stale_readings",
             "Stale",
-            "articles were read by another tagger or release; `newsgraph retag` reads them again",
+            "articles were read by another tagger or release; `newsgraph retag` uses the built-in one",
         ),
     ):
         if status[name]:
