@@ -76,6 +76,17 @@ def test_a_page_nested_past_the_limit_is_refused_and_not_cut_short():
         text_of(PARAGRAPHS[0] + "<div>" * 100_000 + PARAGRAPHS[1])
 
 
+@pytest.mark.parametrize("attribute", ["a{} ", "a{}/", 'a{}=""', "a{}='>' "])
+def test_a_tag_with_endless_attributes_is_refused(attribute):
+    with pytest.raises(NewsgraphError, match="10,000 attributes"):
+        text_of(f"<p {''.join(map(attribute.format, range(10_001)))}>Text.</p>")
+
+
+def test_a_long_script_is_not_taken_for_a_tag():
+    script = "<script>for (i = 0; i<n; i++) {}" + " add('a', 1);" * 10_000 + "</script>"
+    assert text_of(script + "".join(PARAGRAPHS)) == TEXT
+
+
 def test_a_fragment_keeps_its_paragraphs():
     assert (
         fragment_text('One &amp; <b>two</b><br>Three<p><a href="/x">Comments</a></p>') == "One & two\n\nThree"

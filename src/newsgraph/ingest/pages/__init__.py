@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from lxml import etree
@@ -16,6 +17,10 @@ from newsgraph.ingest.pages.walls import find_wall
 __all__ = ["Page", "extract", "fragment_text", "parse_html"]
 
 MAX_TAGS = 300_000
+
+# The parser's time grows with the square of a tag's attributes.
+_CROWDED_TAG = re.compile(r"""<[a-zA-Z](?:[^<>\s/"']*+(?:"[^"]*+"|'[^']*+'|[\s/])[\s/]*+){10000}""")
+_SCRIPT = re.compile(r"<script\b.*?(?:</script|\Z)", re.DOTALL | re.IGNORECASE)
 
 
 class Page(NamedTuple):
@@ -45,7 +50,7 @@ def extract(html: bytes, url: str | None = None, content_type: str | None = None
         content_type: The HTTP header, which may name the character set.
 
     Raises:
-        NewsgraphError: The page has more than :data:`MAX_TAGS` tags, or is nested too deeply.
+        NewsgraphError: The page has more than :data:`MAX_TAGS` tags, or is past another limit on its shape.
     """
     root = parse_html(html, content_type)
     if root is None:
@@ -79,6 +84,8 @@ def parse_html(html: bytes, content_type: str | None = None) -> etree._Element |
 def _parse(html: str) -> etree._Element | None:
     if html.count("<") > MAX_TAGS:
         raise NewsgraphError(f"the page has more than {MAX_TAGS:,} tags")
+    if _CROWDED_TAG.search(html) and _CROWDED_TAG.search(_SCRIPT.sub("", html)):  # code can look like one
+        raise NewsgraphError("a tag of the page has more than 10,000 attributes")
     # huge_tree raises the limit on nesting from 256, which pages with unclosed tags pass, to 2,048.
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False, huge_tree=True)
     # Browsers read on past a stray </body> or </html>; libxml2 stops there.
