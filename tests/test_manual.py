@@ -9,10 +9,9 @@ import sys
 from pathlib import Path
 
 import pytest
-import typer
+from support.commands import COMMANDS
 
 import newsgraph
-from newsgraph.cli import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -20,17 +19,6 @@ PAGES = {
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 }
 MANUAL = "".join(PAGES.values())
-
-
-def commands(group, path=()):
-    for name, command in group.commands.items():
-        if hasattr(command, "commands"):
-            yield from commands(command, (*path, name))
-        else:
-            yield " ".join((*path, name)), command
-
-
-COMMANDS = dict(commands(typer.main.get_command(app)))
 
 
 def shell_blocks(text):
@@ -52,7 +40,9 @@ def test_a_command_has_help_and_is_in_the_manual(name):
 
 def test_a_command_that_opens_the_users_store_takes_the_option():
     opening = {
-        name for name, command in COMMANDS.items() if "open(store" in inspect.getsource(command.callback)
+        name
+        for name, command in COMMANDS.items()
+        if re.search(r"open\w*\(store", inspect.getsource(command.callback))
     }
     taking = {name for name, command in COMMANDS.items() if any("--store" in p.opts for p in command.params)}
     assert {"build", "undo"} <= opening <= taking

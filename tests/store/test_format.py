@@ -55,6 +55,13 @@ def test_a_path_that_cannot_be_a_store_is_explained(tmp_path, name, cause):
         newsgraph.open(tmp_path / name)
 
 
+def test_an_empty_file_is_not_made_a_store_unasked(tmp_path):
+    (path := tmp_path / "empty.csv").touch()
+    with pytest.raises(StoreError, match="no store at"):
+        newsgraph.open(path, create=False)
+    assert not path.read_bytes()
+
+
 def test_a_reader_sees_the_last_commit_while_a_writer_works(tmp_path):
     writer = Store(tmp_path / "odd name?#%.db")
     with writer.write() as db:

@@ -1,5 +1,6 @@
 """Explanations, review and verdicts."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,9 @@ from newsgraph.cli.printing import harmless, print_frame
 from newsgraph.store.verdicts import Verdict
 
 app = typer.Typer()
+
+_LONG_BUILD = 10_000
+"""From about this many articles, a build is a wait that needs explaining."""
 
 Name = Annotated[str, typer.Argument(help="An alias or an id.")]
 Author = Annotated[str | None, typer.Option(metavar="NAME", help="Who decided. [default: your login name]")]
@@ -90,7 +94,7 @@ def merge(
     store: StorePath = None,
 ) -> None:
     """Make two entities one."""
-    with newsgraph.open(store, create=False) as news:
+    with _open_for_verdict(store, rebuild) as news:
         _confirm(news.merge(a, b, author=author, note=note, rebuild=rebuild))
 
 
@@ -109,7 +113,7 @@ def split(
     store: StorePath = None,
 ) -> None:
     """Keep two names apart, or tell namesakes apart by article."""
-    with newsgraph.open(store, create=False) as news:
+    with _open_for_verdict(store, rebuild) as news:
         _confirm(news.split(a, b, articles=article or (), author=author, note=note, rebuild=rebuild))
 
 
@@ -123,7 +127,7 @@ def rename(
     store: StorePath = None,
 ) -> None:
     """Choose the name that an entity is shown by."""
-    with newsgraph.open(store, create=False) as news:
+    with _open_for_verdict(store, rebuild) as news:
         _confirm(news.rename(entity, name, author=author, note=note, rebuild=rebuild))
 
 
@@ -132,7 +136,7 @@ def ignore(
     entity: Name, author: Author = None, note: Note = None, rebuild: Rebuild = True, store: StorePath = None
 ) -> None:
     """Leave an entity out of the results."""
-    with newsgraph.open(store, create=False) as news:
+    with _open_for_verdict(store, rebuild) as news:
         _confirm(news.ignore(entity, author=author, note=note, rebuild=rebuild))
 
 
@@ -145,8 +149,19 @@ def undo(
     store: StorePath = None,
 ) -> None:
     """Withdraw a verdict."""
-    with newsgraph.open(store, create=False) as news:
+    with _open_for_verdict(store, rebuild) as news:
         _confirm(news.undo(number, rebuild=rebuild), "Withdrew verdict")
+
+
+def _open_for_verdict(store: Path | None, rebuild: bool) -> newsgraph.Newsgraph:
+    news = newsgraph.open(store, create=False)
+    if rebuild and (last := news.last_build()) and last.statistics["articles"] > _LONG_BUILD:
+        print(
+            f"A build of {last.statistics['articles']:,} articles follows. Stopping it keeps the verdict, "
+            "and --no-rebuild leaves it for later.",
+            file=sys.stderr,
+        )
+    return news
 
 
 def _confirm(verdict: Verdict, what: str = "Verdict") -> None:

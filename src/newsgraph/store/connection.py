@@ -29,7 +29,7 @@ class Store:
     def __init__(self, path: str | os.PathLike[str], *, readonly: bool = False, create: bool = True) -> None:
         self.path = user_path(path).absolute()
         self.readonly = readonly
-        if not self.path.exists() and (readonly or not create):
+        if (readonly or not create) and not (self.path.exists() and self.path.stat().st_size):
             raise StoreError(
                 f"There is no store at {self.path}. `newsgraph import` or `newsgraph feeds add` makes one."
             )
