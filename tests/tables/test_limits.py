@@ -139,6 +139,7 @@ ARTICLES = {
     "bomb.warc.gz": (lambda: gzip_bomb(WARC), UNPACKS),
     "header.warc": (lambda: b"WARC/1.0\r\nX: a\r\n" + b" a\r\n" * 2**21, LONG),
     "deep.html": (lambda: "<div>text " * 10**5, "2,048 levels"),
+    "attributes.html": (lambda: "<p " + " ".join(f"a{n}=1" for n in range(10**6)), "10,000 attributes"),
     "long.txt": (lambda: "x" * (MAX_RECORD + 1), LONG),
     "tags.html": (lambda: "<p>" * 10**6, "300,000 tags"),
 }
