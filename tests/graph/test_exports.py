@@ -194,3 +194,12 @@ def test_an_export_is_the_same_in_batches_of_any_size(sample, tmp_path, monkeypa
     monkeypatch.setattr(queries, "BATCH", 3)
     assert sample.export(what, tmp_path / "batched.csv") == len(getattr(sample, what)()) > 3
     assert (tmp_path / "batched.csv").read_text() == (tmp_path / "whole.csv").read_text()
+
+
+def test_a_file_in_the_place_of_a_folder_is_refused_and_kept(sample, tmp_path):
+    (taken := tmp_path / "taken").write_text("mine")
+    for write in (sample.neo4j_export, sample.neo4j_browser_files):
+        with pytest.raises(NewsgraphError, match="Cannot make the folder"):
+            write(taken)
+        write(tmp_path / "new" / "folder")
+    assert taken.read_text() == "mine"

@@ -276,3 +276,7 @@ def test_the_builds_own_counts_give_the_same_rises_as_counting_afresh(tmp_path):
         news.build()
         stored = news.rising(120)
         assert len(stored) and stored.equals(news.rising(120, alpha=0.5))
+
+
+def test_a_limit_past_all_the_evidence_gives_all_of_it(sample):
+    assert sample.evidence("Valderrana", limit=10**25).equals(sample.evidence("Valderrana"))

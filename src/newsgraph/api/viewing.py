@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from newsgraph.api.base import Base
+from newsgraph.errors import NewsgraphError
+from newsgraph.paths import user_path
 
 if TYPE_CHECKING:
     from newsgraph.graph.neo4j.server import ServedGraph
@@ -22,7 +24,7 @@ class Viewing(Base):
         """
         from newsgraph.graph.report.page import write_report
 
-        return write_report(self._store, Path(path), title, part)
+        return write_report(self._store, user_path(path), title, part)
 
     def neo4j_sync(
         self,
@@ -69,11 +71,19 @@ class Viewing(Base):
         from newsgraph.graph.neo4j.bulk import write_import_files
         from newsgraph.graph.neo4j.model import load_graph
 
-        return write_import_files(load_graph(self._store, articles=articles), Path(folder))
+        return write_import_files(load_graph(self._store, articles=articles), _made(folder))
 
     @staticmethod
     def neo4j_browser_files(folder: str | os.PathLike[str]) -> list[Path]:
         """Write the style sheet and the saved queries, to be dropped on the page of any Neo4j Browser."""
         from newsgraph.graph.neo4j.browser import write_files
 
-        return write_files(Path(folder))
+        return write_files(_made(folder))
+
+
+def _made(folder: str | os.PathLike[str]) -> Path:
+    try:
+        (path := user_path(folder)).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise NewsgraphError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    return path

@@ -20,7 +20,6 @@ def saved_queries() -> dict[str, str]:
 
 def write_files(folder: Path) -> list[Path]:
     """Write the two files that can be dropped on the page of any Neo4j Browser."""
-    folder.mkdir(parents=True, exist_ok=True)
     style, queries = folder / "newsgraph.grass", folder / "newsgraph-queries.zip"
     style.write_text(_asset("style.grass"))
     with zipfile.ZipFile(queries, "w") as archive:

@@ -14,7 +14,6 @@ _IDENTIFIERS = {"key": "key:ID", "source": ":START_ID", "target": ":END_ID"}
 
 def write_import_files(graph: Graph, folder: Path) -> list[str]:
     """Write a compressed CSV file for each label and type; returns the arguments for ``neo4j-admin``."""
-    folder.mkdir(parents=True, exist_ok=True)
     arguments = ["database", "import", "full", "neo4j", "--array-delimiter=U+001F", "--multiline-fields=true"]
     for option, tables in (("--nodes=Newsgraph:", graph.nodes), ("--relationships=", graph.relationships)):
         for name, rows in tables.items():
