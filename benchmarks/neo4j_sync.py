@@ -5,6 +5,7 @@
 The graph is random, with a few hubs as the news has. Each contender gets a newly started, empty local
 server, reads the same store and sends the same properties. The script is the usual one: a constraint and
 a name index, then batches of UNWIND and MERGE. Its time leaves out starting Python; ours has it in.
+Last comes `neo4j serve` on the demo's sample, until it can be used.
 """
 
 import argparse
@@ -19,7 +20,10 @@ from pathlib import Path
 import neo4j
 import numpy as np
 import polars as pl
+from measuring import command, timed
 
+import newsgraph
+from newsgraph.demo import sample_articles
 from newsgraph.graph.analysis import node_measures
 from newsgraph.graph.neo4j.server import LocalServer
 from newsgraph.store import Store, queries, results
@@ -56,10 +60,30 @@ def save(path, people, ties):
 
 def ours(server, path):
     environment = os.environ | {"NEO4J_URI": server.uri, "NEO4J_PASSWORD": server.password}
-    command = [sys.executable, "-m", "newsgraph", "neo4j", "sync", "--store", path]
+    return command("neo4j", "sync", "--store", path, env=environment).seconds
+
+
+def serve(folder):
+    """Each start is a first one, with its own store and an empty server."""
+    with newsgraph.open(folder / "call.db") as news:
+        news.import_articles(sample_articles(), workers=1)
+        news.build()
+        news.backup(folder / "command.db")
+        start = time.perf_counter()
+        with news.neo4j_serve(http_port=0, bolt_port=0) as server:
+            called = time.perf_counter() - start
+            unchanged, _ = timed(
+                lambda: news.neo4j_sync(server.uri, password=server.password), time.perf_counter
+            )
+    words = ["--store", folder / "command.db", "neo4j", "serve", "--http-port", "0", "--bolt-port", "0"]
     start = time.perf_counter()
-    subprocess.run(command, env=environment, check=True)
-    return time.perf_counter() - start
+    with subprocess.Popen([sys.executable, "-m", "newsgraph", *words], stdout=subprocess.PIPE) as process:
+        ready = any(line.startswith(b"Open") for line in process.stdout)
+        commanded = time.perf_counter() - start
+        process.terminate()
+    assert ready
+    print(f"serve, on the demo: {commanded:.1f} s as a command, {called:.1f} s as a call")
+    print(f"a call of sync that finds nothing to send: {unchanged:.2f} s")
 
 
 def plain_script(server, path):
@@ -106,6 +130,8 @@ def main():
     print(f"\n{nodes:,} nodes, {ties.height:,} edges\n{'':20}{'newsgraph':>10}{'script':>10}{'ratio':>8}")
     for case, own, peer in zip(("first sync", "unchanged", "1% of edges changed"), *times, strict=True):
         print(f"{case:20}{own:9.1f}s{peer:9.1f}s{peer / own:7.1f}x")
+    with tempfile.TemporaryDirectory() as scratch:
+        serve(Path(scratch))
 
 
 if __name__ == "__main__":
