@@ -4,6 +4,7 @@ import time
 from itertools import count, islice
 
 import pytest
+from support.cluster import local_cluster
 from support.importing import rows, stored
 
 import newsgraph
@@ -64,27 +65,6 @@ def test_neither_order_nor_workers_change_the_store(news, expected):
 
 
 def test_a_cluster_gives_the_same_store_though_a_worker_is_killed(news, expected, tmp_path):
-    distributed = pytest.importorskip("distributed")
-    import dask
-
-    with (
-        dask.config.set({"distributed.comm.timeouts.connect": "2s"}),  # how long a dead worker is waited for
-        distributed.LocalCluster(
-            n_workers=2,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            dashboard_address="127.0.0.1:0",
-            worker_dashboard_address="127.0.0.1:0",
-            local_directory=tmp_path,
-        ) as cluster,
-        distributed.Client(cluster, set_as_default=False) as client,
-    ):
-        victims = [min(client.run(os.getpid).values())]
-
-        def kill_half_way(report):
-            if report.added > 25 and victims:
-                os.kill(victims.pop(), signal.SIGKILL)
-
-        news.import_articles(expected[0], scheduler=cluster.scheduler_address, watch=kill_half_way)
-    assert not victims
+    with local_cluster(tmp_path, kill_at=3) as (address, _):
+        news.import_articles(expected[0], scheduler=address)
     assert stored(news.path) == expected[1]

@@ -210,3 +210,10 @@ def test_names_that_differ_by_a_number_or_share_one_word_do_not_chain():
     partners = ["Abbot", "Brill", "Cole", "Dunn", "Eyre"]
     firms = [(f"{x} and {y}",) for x, y in combinations(partners, 2)] + [(x,) for x in partners]
     assert groups(["firm"], *firms) == list(range(15))
+
+
+def test_a_mostly_empty_column_counts_against_no_pair(people):
+    sparse = people.with_columns(phone=pl.when(pl.int_range(pl.len()) % 10 == 0).then("phone"))
+    found = newsgraph.cluster(sparse.drop("entity"))
+    unknown = found.explain("1", "2").filter(agreement="unknown")
+    assert "phone" in unknown["field"] and (unknown["weight"] == 0).all()

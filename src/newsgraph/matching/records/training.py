@@ -174,7 +174,8 @@ def _among_strangers(field: Field, counts: Floats | Ints) -> Floats:
     usual = np.minimum(_BY_CHANCE * field.traits.chance, 0.1)
     usual[DIFFERENT] = 1 - usual.sum()
     at_least = (counts - np.sqrt(counts) - 1) / (counts[EXACT:].sum() + 1)
-    return np.maximum(_shares(counts, usual * _ASSUMED_STRANGERS), at_least.clip(max=1))
+    at_least[UNKNOWN] = 0
+    return np.asarray(np.maximum(_shares(counts, usual * _ASSUMED_STRANGERS), at_least))
 
 
 def _ordered(field: Field, match: Floats, chance: Floats) -> Floats:

@@ -80,7 +80,7 @@ class Words:
 
     @cached_property
     def _covers(self) -> csr_array[np.bool_]:
-        covers = self._weights.astype(bool) @ self._alike
+        covers: csr_array[np.bool_] = self._weights.astype(bool) @ self._alike
         covers.sort_indices()
         return covers
 

@@ -20,18 +20,14 @@ _PAIR = ["alias", "row"]
 
 def candidate_rows(directory: Directory, aliases: pl.Series) -> pl.DataFrame:
     """``alias, row``. The second pass, by given name, is for the names that no surname found."""
-    parsed = [
-        (alias, name.given, name.core[1:] or name.core)
-        for alias in aliases.unique()
-        if (name := names.parse_person(alias))
-    ]
-    schema = {"alias": pl.String(), "given": pl.String(), "word": pl.List(pl.String)}
-    people = pl.DataFrame([(alias, given, [*rest]) for alias, given, rest in parsed], schema, orient="row")
-    surnames = people.with_columns(pl.col("word").list.last()).drop_nulls()
-    inner = people.with_columns(pl.col("word").list.slice(0, pl.col("word").list.len().clip(1) - 1)).explode(
-        "word"
+    parsed = {alias: names.parse_person(alias) for alias in aliases}
+    schema = dict.fromkeys(["alias", "given", "word"], pl.String)
+    surnames = pl.DataFrame(
+        [(a, name.given, name.surname) for a, name in parsed.items()], schema, orient="row"
     )
-    first = _by_surname(directory, pl.concat([surnames, inner.filter(pl.col("word").str.len_bytes() > 2)]))
+    # The table's surname may have had another added after it.
+    inner = [(a, name.given, word) for a, name in parsed.items() for word in name.middle if len(word) > 2]
+    first = _by_surname(directory, pl.concat([surnames, pl.DataFrame(inner, schema, orient="row")]))
     rest = surnames.join(first, on="alias", how="anti").filter(pl.col("given").str.len_bytes() > 2)
     rest = rest.select("alias", word="given", surname="word")
     second = _with_a_like_surname(directory, rest), _with_a_rare_given_name(directory, rest)
@@ -73,11 +69,10 @@ def _by_surname(directory: Directory, people: pl.DataFrame) -> pl.DataFrame:
 def _with_a_like_surname(directory: Directory, people: pl.DataFrame) -> pl.DataFrame:
     """The rows that have the given name, ``word``, and are within two edits of the ``surname``."""
     beside = _beside(directory.words, people["word"])
+    ours, theirs = pl.col("surname").str, pl.col("other").str
     near = pl.concat(
-        people.with_columns(end=end(pl.col("surname"))).join(
-            beside.with_columns(end=end(pl.col("other"))), on=["word", "end"]
-        )
-        for end in (lambda word: word.str.head(2), lambda word: word.str.tail(3))
+        people.with_columns(end=x).join(beside.with_columns(end=y), on=["word", "end"])
+        for x, y in ((ours.head(2), theirs.head(2)), (ours.tail(3), theirs.tail(3)))
     )
     edits = cpdist(near["surname"].to_list(), near["other"].to_list(), scorer=OSA.distance)
     return near.filter(pl.Series(edits <= 2)).select(_PAIR)
