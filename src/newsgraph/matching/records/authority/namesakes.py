@@ -47,14 +47,15 @@ def find_namesakes(directory: Directory, aliases: pl.DataFrame) -> pl.DataFrame:
         share=pl.col("articles") / pl.col("articles").sum().over("entity")
     ).fill_nan(1)
     people = aliases.filter(type="PERSON")
-    forms = cache(directory.forms)
+    forms = cache(lambda row: [names.parse_person(form) for form in directory.forms(row)])
+    printed = cache(partial(_Printed, shares=directory.shares))
     ratios: defaultdict[tuple[int, int], float] = defaultdict(float)
     denied: defaultdict[tuple[int, int], float] = defaultdict(float)
     pairs = people.join(candidate_rows(directory, people["alias"]), on="alias").sort("entity", "alias", "row")
     for entity, alias, articles, share, row in pairs.select(
         "entity", "alias", "articles", "share", "row"
     ).iter_rows():
-        ratio = _person_ratio(names.parse_person(alias), articles, forms(row), directory.shares)
+        ratio = printed(alias, articles).ratio(forms(row))
         if ratio is None:
             denied[entity, row] += share
         elif ratio:
@@ -69,75 +70,90 @@ def find_namesakes(directory: Directory, aliases: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame(found, schema, orient="row")
 
 
-def _person_ratio(
-    name: names.PersonName, articles: int, forms: list[str], shares: dict[str, float]
-) -> float | None:
-    """How much likelier this row is than a stranger to be so called; None if a part denies it outright."""
-    judged = [(form, compare_people(name, form)) for form in map(names.parse_person, forms)]
-    middle = any(found.middle > 0 and not found.conflict for _, found in judged)
-    conflicts = {found.conflict for _, found in judged}
-    wrong_middle = MIDDLE_NAMES in conflicts and not middle
-    # Nobody repeats a misprint for long: what several articles print is somebody's name.
-    misprint = _MISPRINT if articles <= 2 else _MISPRINT / articles
-    slips = (is_misprint(x, y) for form, _ in judged for x in name.middle for y in form.middle)
-    if GENERATIONS in conflicts or (wrong_middle and not any(slips)):
-        return None
+class _Printed:
+    """A person's name as the news prints it, to be set against the names of one row after another."""
 
-    def common(word: str, part: Literal["given", "surname"]) -> float:
+    def __init__(self, alias: str, articles: int, shares: dict[str, float]) -> None:
+        self._name = name = names.parse_person(alias)
+        self._shares = shares
+        # Nobody repeats a misprint for long: what several articles print is somebody's name.
+        self._misprint = _MISPRINT if articles <= 2 else _MISPRINT / articles
+        self._given = self._common(name.given, "given")
+        self._stranger = max(self._given * self._common(name.surname, "surname"), _RAREST)
+
+    def ratio(self, forms: list[names.PersonName]) -> float | None:
+        """How much likelier the row is than a stranger to be so called; None if a part denies it outright."""
+        name = self._name
+        chances = [self._both_ends_as(form) if bool(name.given) == bool(form.given) else 0 for form in forms]
+        if not any(chances):
+            return 0
+        judged = [compare_people(name, form) for form in forms]
+        middle = any(found.middle > 0 and not found.conflict for found in judged)
+        conflicts = {found.conflict for found in judged}
+        wrong_middle = MIDDLE_NAMES in conflicts and not middle
+        slips = (is_misprint(x, y) for form in forms for x in name.middle for y in form.middle)
+        if GENERATIONS in conflicts or (wrong_middle and not any(slips)):
+            return None
+
+        best = 0.0
+        for form, found, written in zip(forms, judged, chances, strict=True):
+            if found.conflict not in _EXCUSABLE or not written:
+                continue
+            if not name.given:
+                return 0.01 / self._common(name.surname, "surname")
+            if form.surname in name.middle and form.surname != name.surname:
+                written /= self._common(form.surname, "surname")
+            elif wrong_middle:
+                written *= _UNLIKELY
+            elif name.middle:
+                written *= 15 if middle else 0.5 if len(name.middle[0]) == 1 else 0.1
+            if name.suffix:
+                # A son shares his father's name, town and trade, and only the suffix parts them.
+                written *= 10 if any(other.suffix for other in forms) else 1 if name.suffix == "sr" else 0.05
+            elif form.suffix:  # the bare name is more often the father's
+                written *= 0.6 if form.suffix in ("jr", "sr") else 0.1
+            best = max(best, written / self._stranger)
+        return best
+
+    def _both_ends_as(self, form: names.PersonName) -> float:
+        """How often someone of this name is printed with our given name and surname."""
+        if not (surname := self._surname_as(form)) or not form.given:
+            return surname
+        by_middle = 0.8 if len(form.given) == 1 else 0.05
+        return surname * max(
+            [self._given_as(word) for word in (form.given, form.nickname) if word]
+            + [by_middle * self._given_as(word) for word in form.middle]
+        )
+
+    def _given_as(self, own: str) -> float:
+        printed = self._name.given
+        grade = grade_given(printed, own)
+        if grade == DIFFERENT:
+            return self._misprint / 4 if is_misprint(printed, own) else 0
+        if len(own) == 1 < len(printed):  # a row that gives only an initial could be any name that fits it
+            return self._given / _AN_INITIAL
+        if grade in (NICKNAME, SHORTENED):  # Bob is a usual form of Robert, and Rose no usual one of Ambrose
+            return _WRITTEN_AS[grade] * min(3 * self._given / self._common(own, "given"), 1)
+        return _WRITTEN_AS.get(grade, self._misprint)
+
+    def _surname_as(self, form: names.PersonName) -> float:
+        name = self._name
+        grade = grade_spelling(name.surname, form.surname)
+        if grade != DIFFERENT:
+            return _WRITTEN_AS.get(grade, self._misprint)
+        if name.surname in form.middle:  # a maiden name, or the first of two surnames
+            return _UNLIKELY * (0.05 if form.likely_gender > 0 and len(form.middle) > 1 else 1)
+        if not name.given or (form.likely_gender > 0 and form.surname not in name.middle):
+            return 0
+        any_surname = self._stranger / self._given  # a new one is as likely as it is for anyone
+        return any_surname * (_ADDED if form.surname in name.middle else _CHANGED)
+
+    def _common(self, word: str, part: Literal["given", "surname"]) -> float:
         if len(word) == 1:
             return _AN_INITIAL
         listed = names.commonness(word, part)
         # The table knows the common names of its own country. Most unlisted words are well under the floor.
-        return listed if listed > RARE else shares.get(word, RARE / 3)
-
-    def given_as(own: str) -> float:
-        """How often someone with this given name is printed with the name's."""
-        grade = grade_given(name.given, own)
-        if grade == DIFFERENT:
-            return misprint / 4 if is_misprint(name.given, own) else 0
-        if len(own) == 1 < len(name.given):  # a row that gives only an initial could be any name that fits it
-            return common(name.given, "given") / _AN_INITIAL
-        if grade in (NICKNAME, SHORTENED):  # Bob is a usual form of Robert, and Rose no usual one of Ambrose
-            return _WRITTEN_AS[grade] * min(3 * common(name.given, "given") / common(own, "given"), 1)
-        return _WRITTEN_AS.get(grade, misprint)
-
-    def surname_as(form: names.PersonName) -> float:
-        grade = grade_spelling(name.surname, form.surname)
-        if grade != DIFFERENT:
-            return _WRITTEN_AS.get(grade, misprint)
-        if name.surname in form.middle:  # a maiden name, or the first of two surnames
-            return _UNLIKELY * (0.05 if form.likely_gender > 0 and len(form.middle) > 1 else 1)
-        if form.likely_gender > 0 and form.surname not in name.middle:
-            return 0
-        any_surname = stranger / common(name.given, "given")  # a new one is as likely as it is for anyone
-        return any_surname * (_ADDED if form.surname in name.middle else _CHANGED)
-
-    stranger = max(common(name.given, "given") * common(name.surname, "surname"), _RAREST)
-    best = 0.0
-    for form, found in judged:
-        if found.conflict not in _EXCUSABLE or bool(name.given) != bool(form.given):
-            continue
-        if not name.given:
-            return 0 if found.conflict else 0.01 / common(name.surname, "surname")
-        by_middle = 0.8 if len(form.given) == 1 else 0.05
-        written = max(
-            [given_as(word) for word in (form.given, form.nickname) if word]
-            + [by_middle * given_as(word) for word in form.middle]
-        )
-        written *= surname_as(form)
-        if form.surname in name.middle and form.surname != name.surname:
-            written /= common(form.surname, "surname")
-        elif wrong_middle:
-            written *= _UNLIKELY
-        elif name.middle:
-            written *= 15 if middle else 0.5 if len(name.middle[0]) == 1 else 0.1
-        if name.suffix:
-            # A son shares his father's name, town and trade, and only the suffix parts them.
-            written *= 10 if any(other.suffix for other, _ in judged) else 1 if name.suffix == "sr" else 0.05
-        elif form.suffix:  # the bare name is more often the father's
-            written *= 0.6 if form.suffix in ("jr", "sr") else 0.1
-        best = max(best, written / stranger)
-    return best
+        return listed if listed > RARE else self._shares.get(word, RARE / 3)
 
 
 def _bodies(directory: Directory, aliases: pl.DataFrame) -> list[tuple[int, int, float]]:
