@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
@@ -92,6 +93,9 @@ def _cores() -> int:
 
 def _on_cores(function: Callable[[T], R], items: Iterator[T], workers: int, join_in: bool) -> Iterator[R]:
     import loky
+
+    # loky replaces a worker that has grown, as ours do when their caches fill. Nothing is lost.
+    warnings.filterwarnings("ignore", "A worker (was restarted|stopped)", module="loky")
 
     def submit(item: T) -> Future[R]:
         pool = loky.get_reusable_executor(

@@ -6,6 +6,7 @@ import pytest
 
 from newsgraph import names
 from newsgraph.matching.compare import name_probabilities
+from newsgraph.names.compare_people import ends_conflict, plain_ends
 
 
 def pairs(text):
@@ -182,3 +183,16 @@ def test_one_shared_word_makes_no_block():
         key for first in given for last in surnames for key in names.blocking_keys(f"{first} {last}")
     )
     assert max(blocks.values()) == 1
+
+
+def test_the_quick_test_of_plain_names_finds_only_what_the_full_comparison_does():
+    words = "Bob Robert Roberts Rob Jon John Johns Jensen Johnson Lee Li Leigh Maria Mario Abe Shinzo".split()
+    chance = random.Random(0)
+    outcomes = Counter()
+    for _ in range(4_000):
+        a, b = (chance.choice([" ", " ", " Q. "]).join(chance.sample(words, 2)) for _ in "ab")
+        ends = [plain_ends(names.parse_person(name)) for name in (a, b)]
+        if all(ends):
+            outcomes[ends_conflict(*ends), bool(names.compare_names(a, b).conflict)] += 1
+    assert not outcomes[True, False]
+    assert outcomes[True, True] > 10 * outcomes[False, True] and outcomes[False, False] > 50

@@ -8,10 +8,12 @@ import numpy as np
 import polars as pl
 
 from newsgraph import names
-from newsgraph.matching.compare import name_probabilities
+from newsgraph.matching.name_scores import judge
+from newsgraph.matching.news.corpus import PERSON
 from newsgraph.matching.news.network import STRING_MEASURES
 from newsgraph.matching.news.references import Numbers
 from newsgraph.model import TYPES
+from newsgraph.names.compare_people import ends_conflict, plain_ends
 from newsgraph.names.words import INITIAL
 
 ESTABLISHED = 10
@@ -54,8 +56,11 @@ def compare(one: Name, other: Name) -> tuple[names.Agreement, str | None]:
 def screen(pairs: Pairs) -> pl.DataFrame:
     """The ``position`` of each pair that does not conflict, and the features of its names."""
     named = list(map(Name._make, pairs.names))
+    ends = [plain_ends(names.parse_person(name.text)) if name.type == PERSON else None for name in named]
     positions, left, right, parts = [], [], [], []
     for position, (a, b) in enumerate(zip(pairs.a.tolist(), pairs.b.tolist(), strict=True)):
+        if (one := ends[a]) and (other := ends[b]) and ends_conflict(one, other):
+            continue
         agreement, conflict = compare(named[a], named[b])
         if not conflict:
             positions.append(position)
@@ -68,10 +73,8 @@ def screen(pairs: Pairs) -> pl.DataFrame:
     columns |= {name: measure(*folded) for name, measure in STRING_MEASURES.items()}
     columns["names_alone"] = np.zeros(len(positions))
     for kind in {name.type for name in left}:
-        texts = [[name.text for name in side if name.type == kind] for side in (left, right)]
-        columns["names_alone"][[name.type == kind for name in left]] = name_probabilities(
-            texts[0], texts[1], TYPES[kind]
-        )
+        texts = [(one.text, other.text) for one, other in zip(left, right, strict=True) if one.type == kind]
+        columns["names_alone"][[name.type == kind for name in left]] = judge(texts, TYPES[kind])[0]
     return recorded(columns).with_columns(position=np.array(positions, np.uint32))
 
 
