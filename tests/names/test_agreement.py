@@ -186,11 +186,11 @@ def test_one_shared_word_makes_no_block():
 
 
 def test_the_quick_test_of_plain_names_finds_only_what_the_full_comparison_does():
-    words = "Bob Robert Roberts Rob Jon John Johns Jensen Johnson Lee Li Leigh Maria Mario Abe Shinzo".split()
+    words = "Bob Robert Roberts Rob Jon John Johns Jensen Johnson Lee Li Leigh Maria Mario Abe Shinzo"
     chance = random.Random(0)
     outcomes = Counter()
     for _ in range(4_000):
-        a, b = (chance.choice([" ", " ", " Q. "]).join(chance.sample(words, 2)) for _ in "ab")
+        a, b = (chance.choice([" ", " ", " Q. "]).join(chance.sample(words.split(), 2)) for _ in "ab")
         ends = [plain_ends(names.parse_person(name)) for name in (a, b)]
         if all(ends):
             outcomes[ends_conflict(*ends), bool(names.compare_names(a, b).conflict)] += 1
