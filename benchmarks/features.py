@@ -1,6 +1,6 @@
 """Time every command, and its twin in the Python API, on a small and a large generated input.
 
-    python benchmarks/features.py [--articles 1000 20000] [--quick]
+    python benchmarks/features.py [--articles 1000 15000] [--quick]
     python benchmarks/features.py --store BUILT.db      only the commands that read, on a store of yours
 
 The figures are seconds on the clock, from one run each. A command's include starting Python; a call's are
@@ -220,7 +220,7 @@ def print_table(rows, columns):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--articles", type=int, nargs="+", default=[1_000, 20_000])
+    parser.add_argument("--articles", type=int, nargs="+", default=[1_000, 15_000])
     parser.add_argument("--store", type=Path)
     parser.add_argument("--quick", action="store_true", help="only the first size")
     options = parser.parse_args()

@@ -4,7 +4,7 @@ import importlib
 from pathlib import Path
 
 import pytest
-from test_manual import COMMANDS
+from support.commands import COMMANDS
 
 from newsgraph.graph.exports import EXPORTS
 
