@@ -116,9 +116,11 @@ def _on_cluster(function: Callable[[T], R], items: Iterator[T], scheduler: str) 
         import dask.config
         from distributed import Client, KilledWorker
         from distributed.client import ClosedClientError
+        from distributed.comm.addressing import resolve_address
     except ImportError:
         raise NewsgraphError("A scheduler needs Dask: in newsgraph's folder, pip install '.[dask]'") from None
     try:
+        resolve_address(scheduler)  # a client that fails on a malformed address hangs when collected
         client: Any = Client(scheduler, set_as_default=False, timeout=10)  # type: ignore[no-untyped-call,unused-ignore]
     except (OSError, ValueError) as error:
         raise NewsgraphError(f"Cannot reach a Dask scheduler at {scheduler}: {error}") from None

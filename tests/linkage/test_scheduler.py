@@ -57,3 +57,10 @@ def test_names_parsed_by_several_processes_are_the_same(monkeypatch):
     expected = newsgraph.cluster(companies).candidates()
     monkeypatch.setattr(cleaning, "_PIECE", 10)
     assert_frame_equal(newsgraph.cluster(companies).candidates(), expected)
+
+
+def test_a_malformed_address_ends_in_a_message(cli, tmp_path):
+    pytest.importorskip("distributed")
+    generate("people", 5).write_csv(tmp_path / "people.csv")
+    failed = cli("cluster", "people.csv", "-o", "found.csv", "--scheduler", "tpc://127.0.0.1:1", status=1)
+    assert "unknown address scheme" in failed.stderr

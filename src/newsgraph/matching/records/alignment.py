@@ -11,7 +11,7 @@ import polars as pl
 from newsgraph.errors import NewsgraphError
 from newsgraph.matching.records.cleaning import Cleaned, clean_column, clean_person, fold, person_columns
 from newsgraph.matching.records.inputs import Table
-from newsgraph.matching.records.roles import Role, header_words, infer_roles
+from newsgraph.matching.records.roles import Role, check_width, header_words, infer_roles
 from newsgraph.tables import find_column
 from newsgraph.tables.columns import column_key
 
@@ -30,6 +30,8 @@ class Alignment(NamedTuple):
 
 def align(left: Table, right: Table, roles: Mapping[str, str], columns: Mapping[str, str]) -> Alignment:
     """Pair columns by header, then by shared words and role. What is left over gets the role ``ignore``."""
+    for table in (left, right):
+        check_width(table.columns, table.name, roles)
     for name in roles:
         if find_column(right.columns, name) is None:
             left.column(name)

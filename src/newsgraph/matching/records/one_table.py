@@ -16,7 +16,7 @@ from newsgraph.matching.records.fields import Bools, Floats, Ints, Records, enco
 from newsgraph.matching.records.inputs import Labels, Table, load_labels, load_table
 from newsgraph.matching.records.model import probability
 from newsgraph.matching.records.paper_clustering import cluster_in_turn
-from newsgraph.matching.records.roles import infer_roles
+from newsgraph.matching.records.roles import check_width, infer_roles
 from newsgraph.matching.records.scoring import Model, Scoring
 from newsgraph.matching.records.settings import LinkageSettings, Path, linkage_settings
 from newsgraph.tables import TableSource
@@ -74,6 +74,7 @@ class Clustering:
         self._table, self._settings, self._labels = table, settings, labels
         segment = table.column(settings.segment) if settings.segment else None
         given = (model.roles if model else {}) | settings.roles | ({segment: "ignore"} if segment else {})
+        check_width(table.columns, table.name, given)
         self.roles = infer_roles(table.columns, given)
         rows = Records(encode(clean(table.columns, self.roles, scheduler), table.name))
         segments = ranks(fold(table.columns[segment])) if segment else np.zeros(len(rows), np.int32)

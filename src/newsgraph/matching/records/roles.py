@@ -14,6 +14,7 @@ from newsgraph import names
 from newsgraph.errors import NewsgraphError
 from newsgraph.names.frequency import RARE, commonness
 from newsgraph.tables import find_column
+from newsgraph.tables.columns import column_key
 
 Role = Literal[
     "person", "given", "middle", "surname", "suffix", "organisation", "title", "address", "place", "postcode",
@@ -30,6 +31,7 @@ SPELLINGS: dict[str, str] = _LEXICON["spellings"]
 
 REGIONS = dict(entry.strip().split(" ", 1) for entry in _LEXICON["regions"]["codes"].split(","))
 
+MAX_COLUMNS = 300
 _MAKERS = [[word] for word in WORDS["maker"]]
 _SAMPLE = 300
 _ENOUGH_TO_GUESS = 10
@@ -74,6 +76,17 @@ def infer_roles(table: pl.DataFrame, given: Mapping[str, str] | None = None) -> 
         if name not in chosen:
             roles[name] = "ignore"
     return roles
+
+
+def check_width(table: pl.DataFrame, source: str, given: Mapping[str, str]) -> None:
+    """Every two columns are set against each other, so the work grows as their square."""
+    ignored = {column_key(name) for name, role in given.items() if role == "ignore"}
+    used = sum(column.count() > 0 and column_key(column.name) not in ignored for column in table)
+    if used > MAX_COLUMNS:
+        raise NewsgraphError(
+            f"There are {used:,} filled columns in {source}, past the limit of {MAX_COLUMNS}. "
+            "Keep those that tell who or what a row is."
+        )
 
 
 def _repeated(table: pl.DataFrame) -> list[str]:
