@@ -68,6 +68,22 @@ def test_an_old_id_still_redirects_when_its_first_mention_is_gone(news):
     assert news.people(before["Mahmud Abbas"])["id"].to_list() == [before["Mahmoud Abbas"]]
 
 
+def test_a_rename_in_a_large_store_is_an_update_unless_other_verdicts_wait(news):
+    load(news, about("Bruce Jenner", 2), about("Getty Images", 2), background())
+    before = news.last_build()
+    news.rename("Bruce Jenner", "Caitlyn  Jenner")
+    renamed, after = news.entities(), news.last_build()
+    assert (
+        not after.full and after.fingerprint != before.fingerprint and not news.status()["unbuilt_verdicts"]
+    )
+    news.build()
+    assert news.entities().equals(renamed) and "Caitlyn Jenner" in renamed["name"]
+
+    news.ignore("Getty Images", rebuild=False)
+    news.rename("Bruce Jenner", "C. Jenner")
+    assert news.last_build().full and news.entities()["name"].to_list() == ["C. Jenner"]
+
+
 def test_an_update_obeys_verdicts(news):
     load(news, about("Bruce Jenner", 2), about("Caitlyn Jenner", 2), about("Getty Images", 2), background())
     news.merge("Bruce Jenner", "Caitlyn Jenner")

@@ -74,9 +74,22 @@ class Verdicts(Building):
 
     def rename(self, entity: str, name: str, **options: Unpack[VerdictOptions]) -> Verdict:
         """Choose the name that an entity is shown by."""
+        from newsgraph.matching.news.build import SMALL
         from newsgraph.matching.news.rulings import rename
+        from newsgraph.matching.news.update import show_as
 
-        return self._obeyed(rename(self._store, self._named(entity), name, _signature(options)), options)
+        whom = self._named(entity)
+        with self._store.write():
+            last = results.require_build(self._store)
+            is_alone = last.verdicts == verdicts.changes(self._store)
+            made = rename(self._store, whom, name, _signature(options))
+            is_quick = is_alone and last.statistics["articles"] >= SMALL and options.get("rebuild", True)
+            if shown := is_quick and whom.entity:
+                show_as(self._store, shown, made.subject["name"])
+        if not shown:
+            return self._obeyed(made, options)
+        self.update()
+        return made
 
     def ignore(self, entity: str, **options: Unpack[VerdictOptions]) -> Verdict:
         """Leave an entity out of the results. Its mentions stay, unresolved."""

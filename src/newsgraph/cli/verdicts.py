@@ -127,7 +127,7 @@ def rename(
     store: StorePath = None,
 ) -> None:
     """Choose the name that an entity is shown by."""
-    with _open_for_verdict(store, rebuild) as news:
+    with newsgraph.open(store, create=False) as news:
         _confirm(news.rename(entity, name, author=author, note=note, rebuild=rebuild))
 
 

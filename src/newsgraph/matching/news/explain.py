@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import msgspec
-import networkx as nx
 import polars as pl
 
 from newsgraph import names
@@ -135,6 +134,8 @@ def _quoted(store: Store, name: str, found: pl.DataFrame) -> pl.DataFrame:
 
 def _path(matches: pl.DataFrame, a: Named, b: Named) -> list[dict[str, Any]]:
     """The surest run of comparisons from one name to the other."""
+    import networkx as nx
+
     graph: nx.Graph[str] = nx.Graph()
     graph.add_nodes_from([a.folded, b.folded])
     for row in matches.sort("probability").iter_rows(named=True):

@@ -59,7 +59,7 @@ class Rarity:
 
     def together(self, lists: pl.Series, own: int, types: pl.Series | None = None) -> NDArray[np.float64]:
         """For each list of words, the product of their shares, as a power of ten."""
-        return np.bincount(*self._powers(lists.list.sort(), own, types), len(lists)).astype(np.float64)
+        return np.bincount(*self._powers(lists, own, types), len(lists)).astype(np.float64)
 
     def rarest(self, lists: pl.Series, own: int, types: pl.Series | None = None) -> NDArray[np.float64]:
         """For each list of words, the least of their shares, as a power of ten; NaN if it is empty."""

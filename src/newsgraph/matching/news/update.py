@@ -7,6 +7,8 @@ other edges' statistics wait for the next full build.
 
 from __future__ import annotations
 
+from typing import Any
+
 import msgspec
 import polars as pl
 import xxhash
@@ -56,14 +58,11 @@ def update(store: Store) -> results.Build:
         gained = _update_edges(
             store, _pair_changes(was, now, settings), sizes, units, last.statistics["tests"], settings
         )
-        return results.record_build(
+        return _record(
             store,
-            full=False,
+            last,
+            corpus.fingerprint,
             revision=corpus.revision,
-            verdicts=last.verdicts,
-            settings=last.settings,
-            versions=last.versions,
-            fingerprint=xxhash.xxh3_128_hexdigest((last.fingerprint + corpus.fingerprint).encode()),
             statistics=last.statistics
             | {
                 "articles": last.statistics["articles"] + len(related) - len(old),
@@ -72,6 +71,23 @@ def update(store: Store) -> results.Build:
                 "edges": last.statistics["edges"] + gained,
             },
         )
+
+
+def show_as(store: Store, entity: int, name: str) -> None:
+    """Obey a rename, which is the only verdict that the last build does not know, and moves nothing else."""
+    with store.write():
+        last, row = results.require_build(store), building.rows_for(store, "entities", "key", [entity])
+        results.replace(store, "entities", row.with_columns(name=pl.lit(name)), row)
+        _record(store, last, f"{entity} {name}", verdicts=verdicts.changes(store))
+
+
+def _record(store: Store, last: results.Build, news: str, **changed: Any) -> results.Build:
+    """Record an update: the last build, with some ``news`` in its fingerprint and some fields changed."""
+    kept = {
+        name: getattr(last, name) for name in ("revision", "verdicts", "settings", "versions", "statistics")
+    }
+    fingerprint = xxhash.xxh3_128_hexdigest((last.fingerprint + news).encode())
+    return results.record_build(store, full=False, fingerprint=fingerprint, **kept | changed)
 
 
 def _resolve(store: Store, corpus: Corpus, references: pl.Series) -> Numbers:
