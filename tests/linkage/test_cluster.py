@@ -1,3 +1,4 @@
+import random
 from itertools import combinations
 
 import polars as pl
@@ -26,6 +27,17 @@ def groups(columns, *rows, **options):
 def test_duplicates_are_found_and_look_alikes_left_apart(kind):
     assert scored(generate(kind, 500, seed=2)).f1 > 0.97
     assert scored(generate(kind, 500, duplicated=0, seed=2)).wrong <= 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "column"),
+    [("products", "updated_at"), ("products", "date"), ("people", "eye_color"), ("companies", "size")],
+)
+def test_a_column_that_says_nothing_of_identity_parts_no_duplicates(kind, column):
+    table, chance = generate(kind, 300, seed=2), random.Random(0)
+    values = [f"2020-03-{day:02}" for day in range(1, 29)] if "date" in column else ["green", "large", "grey"]
+    widened = table.with_columns(pl.Series(column, chance.choices(values, k=len(table))))
+    assert scored(widened).f1 > scored(table).f1 - 0.02 > 0.9
 
 
 def test_headers_that_say_nothing(people):

@@ -61,8 +61,8 @@ def test_any_two_tables_are_matched_or_have_nothing_to_compare(left, right, one_
 
 
 def test_a_very_wide_table_is_refused_unless_its_columns_are_empty():
-    rows = [{"id": id, "name": "Ann Lee"} | {f"c{n}": f"{id}{n}" for n in range(300)} for id in "ab"]
+    rows = [{"id": id, "name": "Ann Lee"} | {f"c{n}": f"{id}{n}" for n in range(1_000)} for id in "ab"]
     for run in (newsgraph.cluster, lambda rows: newsgraph.match(rows, rows)):
-        with pytest.raises(newsgraph.NewsgraphError, match="301 filled columns"):
+        with pytest.raises(newsgraph.NewsgraphError, match="1,001 filled columns"):
             run(rows)
     assert len(newsgraph.cluster([row | {"c0": None, "c1": None} for row in rows]).clusters) == 2

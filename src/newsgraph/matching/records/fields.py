@@ -18,7 +18,7 @@ from rapidfuzz.process import cpdist
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.matching.records.cleaning import Cleaned
-from newsgraph.matching.records.roles import Role
+from newsgraph.matching.records.roles import WORDS, Role, header_words
 from newsgraph.names.folding import sound
 from newsgraph.names.lexicon import GIVEN_GENDER
 from newsgraph.names.words import formal_names
@@ -299,7 +299,7 @@ def distinct(keys: Ints) -> Ints:
 _SWAPPED = ("given", "address", "phone", "email")
 _SUBJECTS = (("given", "surname"), ("title", "organisation"), ("text",), ("email",), ("address",))
 """What a row is about: the first of these that the table has."""
-_VOUCHING = ("address", "phone", "email", "identifier", "given", "surname")
+_VOUCHING = ("address", "phone", "email", "identifier", "given", "surname", "amount")
 
 
 def _are_consecutive(codes: pl.Series) -> bool:
@@ -323,6 +323,7 @@ def _traits(column: Cleaned, cleaned: Sequence[Cleaned]) -> Traits:
     if subject and subject.role == "address" and column.name.startswith(f"{subject.name} ("):
         return TRAITS["variant"]  # in a list of addresses, another house or flat is another entity
     if subject and subject.role == "title" and column.role == "date":
-        # With no address or code to show otherwise, another date is another event or issue.
-        return traits._replace(identifies=not any(other.role in _VOUCHING for other in filled))
+        # With no address, price or code to show otherwise, another date is another event or issue.
+        is_occasion = set(WORDS["occasion"]).issuperset(header_words(column.name))
+        return traits._replace(identifies=is_occasion and not any(o.role in _VOUCHING for o in filled))
     return traits._replace(identifies=True, personal=not traits.communal) if column is subject else traits

@@ -31,8 +31,9 @@ SPELLINGS: dict[str, str] = _LEXICON["spellings"]
 
 REGIONS = dict(entry.strip().split(" ", 1) for entry in _LEXICON["regions"]["codes"].split(","))
 
-MAX_COLUMNS = 300
+MAX_COLUMNS = 1_000
 _MAKERS = [[word] for word in WORDS["maker"]]
+_NOT_OF_WORKS = {"person", "given", "surname", "address", "postcode", "phone", "email"}
 _SAMPLE = 300
 _ENOUGH_TO_GUESS = 10
 """A few colours or towns are as likely as not to be somebody's names too."""
@@ -69,6 +70,11 @@ def infer_roles(table: pl.DataFrame, given: Mapping[str, str] | None = None) -> 
         is_maker = role == "person" and name not in chosen and header_words(name)[:1] in _MAKERS
         if is_maker and "title" in roles.values():
             roles[name] = "text"
+    # A size or a colour makes another product, but not another company or person.
+    if "title" not in roles.values() or not _NOT_OF_WORKS.isdisjoint(roles.values()):
+        roles |= {
+            name: "category" for name, role in roles.items() if role == "variant" and name not in chosen
+        }
     free = [
         name for name, role in roles.items() if role in ("text", "title", "person", "place", "organisation")
     ]
@@ -84,7 +90,7 @@ def check_width(table: pl.DataFrame, source: str, given: Mapping[str, str]) -> N
     used = sum(column.count() > 0 and column_key(column.name) not in ignored for column in table)
     if used > MAX_COLUMNS:
         raise NewsgraphError(
-            f"There are {used:,} filled columns in {source}, past the limit of {MAX_COLUMNS}. "
+            f"There are {used:,} filled columns in {source}, past the limit of {MAX_COLUMNS:,}. "
             "Keep those that tell who or what a row is."
         )
 
@@ -124,6 +130,8 @@ def _infer(values: pl.Series) -> Role:
     if share(_EMAIL) > 0.6:
         return "email"
     if share(_DATE) > 0.7 and header not in ("phone", "identifier"):
+        if header != "birthdate" and not set(WORDS["bookkeeping"]).isdisjoint(header_words(values.name)):
+            return "ignore"
         return (
             "birthdate"
             if "birthdate" in map(_HEADERS.get, header_words(values.name)) or header == "birthdate"
