@@ -87,9 +87,9 @@ def build(
             repeats=repeats,
         )
     print(
-        "{articles:,} articles hold {references:,} references to {entities:,} entities.\n"
-        "{pairs:,} pairs occur together, {pairs_past_floor:,} pass the floor "
-        "and {edges:,} are significant edges.".format(**built.statistics)
+        "Articles: {articles:,}. References: {references:,}. Entities: {entities:,}.\n"
+        "Pairs named together: {pairs:,}. Past the floor: {pairs_past_floor:,}. "
+        "Significant edges: {edges:,}.".format(**built.statistics)
     )
     if last and (changed := [name for name, now in built.settings.items() if now != last.settings[name]]):
         print(f"These settings differ from the last build's: {', '.join(changed)}.")
