@@ -49,6 +49,14 @@ def test_no_context_outvotes_a_conflict(news, a, b):
     assert not same(news, a, b)
 
 
+@pytest.mark.parametrize(("articles", "merged"), [(2, True), (12, False)])
+def test_a_near_spelling_too_common_to_be_a_slip_needs_more_than_the_threshold(news, articles, merged):
+    load(news, about("Peter Halvorsen", 14), about("Peter Halversen", articles))
+    news.build(threshold=news.matches()["probability"].item() - 0.001)
+    assert same(news, "Peter Halvorsen", "Peter Halversen") == merged
+    assert ("established" in news.matches()["reason"].item()) != merged
+
+
 def test_slips_of_a_famous_name_need_not_resemble_each_other():
     # 0 is the name, 1 to 3 its slips. The last slip scores well with the name and badly with the others.
     pairs = pl.DataFrame({"a": [0, 0, 0, 1, 2], "b": [1, 2, 3, 3, 3], "probability": [1.0, 1, 0.9, 0.1, 0.1]})

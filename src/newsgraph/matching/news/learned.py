@@ -19,6 +19,7 @@ from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers, Resolution, group_chains
 from newsgraph.matching.news.settings import BuildSettings
 from newsgraph.names.compare_people import GIVEN_NAMES, SURNAMES
+from newsgraph.names.words import TYPO
 from newsgraph.store.verdicts import Verdict
 
 RECORDED = 0.1
@@ -77,6 +78,7 @@ def settle(scored: Scored, threshold: float) -> Resolution:
     reason = (
         pl.when(pl.col("merged") & likely).then(fusion.gist())
         .when("merged").then(pl.lit("joined through other variants"))
+        .when(likely & _unproven(threshold)).then(pl.lit("too little evidence for two established spellings"))
         .when(likely).then(pl.lit("at odds with another variant"))
         .otherwise(pl.lit("too little evidence"))
     )  # fmt: skip
@@ -107,7 +109,11 @@ def _veto(evidence: Evidence, pairs: pl.DataFrame, threshold: float) -> Callable
     witnesses = fits.filter(spelt_out.gather(fits["other"])).group_by("reference").agg("other")
     variant_of = {reference: set(others) for reference, others in witnesses.iter_rows()}
 
+    unproven = set(pairs.filter(_unproven(threshold)).select("a", "b").iter_rows())
+
     def vetoed(a: int, b: int) -> bool:
+        if (min(a, b), max(a, b)) in unproven:
+            return True
         if b in variant_of.get(a, ()):
             return False  # only pairs that do not conflict are scored
         conflict = evidence.conflict(a, b)
@@ -117,6 +123,18 @@ def _veto(evidence: Evidence, pairs: pl.DataFrame, threshold: float) -> Callable
         return all(sizes[witness] < 2 * min(sizes[a], sizes[b]) for witness in shared)
 
     return vetoed
+
+
+def _unproven(threshold: float) -> pl.Expr:
+    """Names a slip apart, each too common to be a slip, that do not get half way from there to certainty.
+
+    The model has seen few such pairs, and to take two well-known people for one is the worst of mistakes.
+    """
+    return (
+        (pl.col("weakest") <= TYPO)
+        & (pl.col("rarer_articles") >= conflicts.ESTABLISHED)
+        & (pl.col("probability") < (1 + threshold) / 2)
+    )
 
 
 def _likely(pairs: pl.DataFrame, threshold: float) -> pl.DataFrame:
