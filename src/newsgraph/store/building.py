@@ -8,8 +8,8 @@ from collections.abc import Iterable
 import polars as pl
 
 from newsgraph.store import readings, results
-from newsgraph.store.connection import Store
-from newsgraph.store.queries import AMONG, integers, listed, texts
+from newsgraph.store.connection import AMONG, Store, listed
+from newsgraph.store.queries import integers, texts
 
 
 def english_articles(store: Store, keys: Iterable[int] | None = None) -> pl.DataFrame:

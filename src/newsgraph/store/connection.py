@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,6 +22,14 @@ BUSY_SECONDS = 300
 
 NOW = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
 """SQL for the present moment, spelled as the store spells every time."""
+
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""Tests a column against a list of any length, passed as :func:`listed`."""
+
+
+def listed(values: Iterable[Any]) -> str:
+    """The parameter for :data:`AMONG`, from texts or whole numbers in a list, an array or a series."""
+    return json.dumps(list(values), default=int)
 
 
 class Store:
@@ -68,6 +77,13 @@ class Store:
         with self._explained():
             row = self.db.execute(sql, parameters).fetchone()
         return row and row[0]
+
+    def batches(self, sql: str, parameters: Sequence[Any], size: int) -> Iterator[list[Any]]:
+        """A query's rows, some at a time; always at least one batch. SQLite sorts on disk where it must."""
+        cursor = self.db.execute(sql, parameters)
+        yield cursor.fetchmany(size)
+        while rows := cursor.fetchmany(size):
+            yield rows
 
     def frame(self, sql: str, schema: Mapping[str, Any], parameters: Sequence[Any] = ()) -> pl.DataFrame:
         """A query's rows as a frame; ``schema`` names and types its columns in order."""

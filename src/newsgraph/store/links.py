@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
 
-from newsgraph.store.connection import Store
-from newsgraph.store.queries import AMONG, UNBUILT, integers, listed, texts
+from newsgraph.store.connection import AMONG, Store, listed
+from newsgraph.store.queries import UNBUILT, integers, texts
 
 if TYPE_CHECKING:
     from newsgraph.store.results import Build

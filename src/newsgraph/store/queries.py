@@ -6,8 +6,7 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -15,10 +14,7 @@ import polars as pl
 
 from newsgraph.model import FIELDS, TYPES
 from newsgraph.store import readings
-from newsgraph.store.connection import Store
-
-AMONG = "IN (SELECT value FROM json_each(?))"
-"""Tests a column against a list of any length, passed as :func:`listed`."""
+from newsgraph.store.connection import AMONG, Store, listed
 
 BUILT = "(SELECT coalesce((SELECT revision FROM builds ORDER BY number DESC LIMIT 1), 0))"
 UNBUILT = f"(SELECT article FROM readings WHERE revision > {BUILT})"
@@ -31,11 +27,6 @@ BATCH = 50_000
 """The rows of results that an export holds at a time."""
 
 STATISTICS = dict.fromkeys(["expected", "chi2", "p_value", "npmi"], pl.Float64)
-
-
-def listed(values: Iterable[Any]) -> str:
-    """The parameter for :data:`AMONG`, from a list, an array or a series."""
-    return json.dumps(pl.Series(values=values if isinstance(values, pl.Series) else list(values)).to_list())
 
 
 def texts(*names: str) -> dict[str, Any]:
@@ -68,14 +59,6 @@ def column_frame(store: Store, schema: Mapping[str, Any], rest: str, *parameters
 def integer_frame(store: Store, columns: Collection[str], rest: str, *parameters: Any) -> pl.DataFrame:
     """:func:`column_frame` for whole numbers alone."""
     return column_frame(store, integers(*columns), rest, *parameters)
-
-
-def row_batches(store: Store, sql: str, parameters: Sequence[Any], size: int) -> Iterator[list[Any]]:
-    """A query's rows, some at a time; always at least one batch. SQLite sorts on disk where it must."""
-    cursor = store.db.execute(sql, parameters)
-    yield cursor.fetchmany(size)
-    while rows := cursor.fetchmany(size):
-        yield rows
 
 
 def article_ids(store: Store, keys: Iterable[int]) -> pl.DataFrame:
@@ -202,7 +185,7 @@ def entity_batches(store: Store, order: str, keys: pl.Series | None = None) -> I
         return
     where, parameters = _only("key", keys)
     sql = f"SELECT key FROM entities WHERE {where} ORDER BY {order}"
-    for rows in row_batches(store, sql, parameters, BATCH):
+    for rows in store.batches(sql, parameters, BATCH):
         yield pl.Series([key for (key,) in rows], dtype=pl.Int64)
 
 
@@ -229,7 +212,7 @@ def match_batches(store: Store, keys: Collection[int] | None = None) -> Iterator
         WHERE {a} OR {b} ORDER BY merged DESC, probability DESC, a.id, name_a, b.id, name_b"""
     schema = texts("entity_a", "name_a", "entity_b", "name_b") | integers("merged")
     schema |= {"probability": pl.Float64} | texts("reason", "evidence")
-    for rows in row_batches(store, sql, parameters * 2, BATCH):
+    for rows in store.batches(sql, parameters * 2, BATCH):
         yield pl.DataFrame(rows, schema, orient="row").cast({"merged": pl.Boolean})
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +13,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from newsgraph.store import results
-from newsgraph.store.connection import Store
+from newsgraph.store.connection import AMONG, Store, listed
 
 MENTION = np.dtype(
     [
@@ -96,13 +95,8 @@ def scan(
     """Batches of (article key, *columns) for the given articles or all; always at least one batch."""
     sql = f"SELECT article, {', '.join(columns)} FROM readings"
     if articles is None:
-        cursor = store.db.execute(sql)
-    else:
-        chosen = json.dumps([int(key) for key in articles])
-        cursor = store.db.execute(f"{sql} WHERE article IN (SELECT value FROM json_each(?))", (chosen,))
-    yield cursor.fetchmany(batch)
-    while rows := cursor.fetchmany(batch):
-        yield rows
+        return store.batches(sql, (), batch)
+    return store.batches(f"{sql} WHERE article {AMONG}", [listed(articles)], batch)
 
 
 def unpack(rows: Sequence[tuple[Any, ...]], column: int, layout: np.dtype[np.void]) -> pl.DataFrame:
@@ -136,5 +130,4 @@ def load_names(store: Store, keys: Iterable[int] | None = None) -> pl.DataFrame:
     schema = {"name": pl.Int64, "text": pl.String}
     if keys is None:
         return store.frame("SELECT key, text FROM names", schema)
-    sql = "SELECT key, text FROM names WHERE key IN (SELECT value FROM json_each(?))"
-    return store.frame(sql, schema, [json.dumps([int(key) for key in keys])])
+    return store.frame(f"SELECT key, text FROM names WHERE key {AMONG}", schema, [listed(keys)])

@@ -20,8 +20,8 @@ from newsgraph.errors import NewsgraphError
 from newsgraph.model import TYPES
 from newsgraph.names import name_key
 from newsgraph.store import verdicts
-from newsgraph.store.connection import Store
-from newsgraph.store.queries import AMONG, entities, listed
+from newsgraph.store.connection import AMONG, Store, listed
+from newsgraph.store.queries import entities
 from newsgraph.store.status import counted
 
 LAST_WORD = "substr(folded, length(rtrim(folded, replace(folded, ' ', ''))) + 1)"

@@ -7,15 +7,12 @@ from typing import NamedTuple
 
 import polars as pl
 
-from newsgraph.store.connection import Store
+from newsgraph.store.connection import AMONG, Store, listed
 from newsgraph.store.queries import (
-    AMONG,
     UNBUILT,
     column_frame,
     integer_frame,
     integers,
-    listed,
-    row_batches,
     texts,
 )
 
@@ -47,7 +44,7 @@ def counted_articles(
 def article_batches(store: Store, bounds: Bounds, size: int = 5_000) -> Iterator[list[int]]:
     """The keys of all articles, counted or not, in order of id; always at least one batch."""
     where, parameters = _within(bounds)
-    for rows in row_batches(store, f"SELECT key FROM articles WHERE {where} ORDER BY id", parameters, size):
+    for rows in store.batches(f"SELECT key FROM articles WHERE {where} ORDER BY id", parameters, size):
         yield [key for (key,) in rows]
 
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 
-from newsgraph.store.connection import Store
+from newsgraph.store.connection import AMONG, Store, listed
 
 CROWD = 32
 """A band that this many articles share is an outlet's boilerplate, and takes no more of them."""
@@ -25,7 +24,7 @@ def add(store: Store, article: int, sketch: bytes, bands: Sequence[int]) -> None
     store.db.execute(
         "INSERT INTO bands SELECT value, ? FROM json_each(?) "
         "WHERE (SELECT count(*) FROM bands WHERE band = value) < ?",
-        (article, json.dumps(bands), CROWD),
+        (article, listed(bands), CROWD),
     )
 
 
@@ -37,8 +36,8 @@ def remove(store: Store, article: int, bands: Sequence[int]) -> None:
 def merge(store: Store, articles: Sequence[int]) -> None:
     """Make one story of these articles' stories. It takes the least number, which no order changes."""
     if len(articles) > 1:
-        sql = "SELECT DISTINCT story FROM articles WHERE key IN (SELECT value FROM json_each(?)) ORDER BY 1"
-        (least,), *others = store.db.execute(sql, [json.dumps(articles)])
+        sql = f"SELECT DISTINCT story FROM articles WHERE key {AMONG} ORDER BY 1"
+        (least,), *others = store.db.execute(sql, [listed(articles)])
         store.db.executemany("UPDATE articles SET story = ? WHERE story = ?", [(least, s) for (s,) in others])
 
 
