@@ -8,6 +8,7 @@ Generating takes a minute a million, and the paper's 9.3 million need 30 GB of f
 """
 
 import argparse
+import gc
 import shutil
 import tempfile
 import time
@@ -113,24 +114,27 @@ def generated(folder, articles, kept):
     return shutil.copy(source, path) if kept else path
 
 
+def look_up(news, world):
+    gc.freeze()  # or one look-up would pay for a sweep of the generator's millions of names
+    news.people("Nobody Known")  # a running process has done its imports
+    people = range(0, 21 * BEAT, BEAT)
+    for kind, wanted in {
+        "full name": [world.spell(person, 1) for person in people],
+        "surname": [world.surnames[person] for person in people],
+        "given name": [world.given[person] for person in people],
+        "misspelt name": [world.spell(person, 1)[:-1] + "x" for person in people],
+    }.items():
+        times = sorted(timed(lambda name=name: news.people(name), time.perf_counter)[0] for name in wanted)
+        print(f"look-up of a {kind}: median {times[10] * 1e3:.0f} ms, slowest {times[-1] * 1e3:.0f} ms")
+
+
 def measure(path, articles):
     world = World(articles)
     cost = command("build", "--store", path)
     print(f"{articles:,} articles: build {cost}; the store has {path.stat().st_size / 1e9:.1f} GB")
     print(cost.output, end="", flush=True)
     with newsgraph.open(path) as news:
-        news.people("Nobody Known")  # a running process has done its imports
-        people = range(0, 21 * BEAT, BEAT)
-        for kind, wanted in {
-            "full name": [world.spell(person, 1) for person in people],
-            "surname": [world.surnames[person] for person in people],
-            "given name": [world.given[person] for person in people],
-            "misspelt name": [world.spell(person, 1)[:-1] + "x" for person in people],
-        }.items():
-            times = sorted(
-                timed(lambda name=name: news.people(name), time.perf_counter)[0] for name in wanted
-            )
-            print(f"look-up of a {kind}: median {times[10] * 1e3:.0f} ms, slowest {times[-1] * 1e3:.0f} ms")
+        look_up(news, world)
         world.write(Store(path), range(articles, articles + 1_000))
         print(f"adding 1,000 articles: {timed(news.update, time.perf_counter)[0]:.1f} s\n", flush=True)
     return cost.seconds
