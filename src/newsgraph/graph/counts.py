@@ -135,6 +135,11 @@ def cut(sizes: Indices, total: int) -> Iterator[slice]:
     return map(slice, cuts.tolist(), [*cuts[1:].tolist(), len(sizes)])
 
 
+def batches(frame: pl.DataFrame, size: int) -> Iterator[pl.DataFrame]:
+    """Runs of rows; always at least one, so that the results can be concatenated."""
+    return (frame.slice(start, size) for start in range(0, max(len(frame), 1), size))
+
+
 def upper_triangle(block: csr_array, first: int) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """Row, column and value, in order, of the entries above the diagonal in a run of rows."""
     block = block.tocsc().tocsr()  # sorts each row, in linear time

@@ -14,6 +14,7 @@ from newsgraph.graph.counts import (
     UNITS,
     Indices,
     article_units,
+    batches,
     frequencies,
     incidence,
     shared_columns,
@@ -119,5 +120,4 @@ def in_windows(store: Store, articles: pl.DataFrame, window: str) -> tuple[pl.Da
 
 def _batches(articles: pl.DataFrame, size: int) -> Iterator[pl.DataFrame]:
     """In the order in which they are stored; always at least one batch."""
-    ordered = articles.sort("article")
-    return (ordered.slice(start, size) for start in range(0, max(len(ordered), 1), size))
+    return batches(articles.sort("article"), size)

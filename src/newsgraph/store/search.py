@@ -6,7 +6,6 @@ through the indexes, by the start of their first or last word.
 
 from __future__ import annotations
 
-import json
 import math
 import re
 from collections import Counter
@@ -57,7 +56,7 @@ def find_entities(store: Store, name_or_id: str, types: Collection[str] = TYPES)
     found = " UNION ".join(
         [*[of_type] * len(keys), f"SELECT key, articles, id FROM entities WHERE key {AMONG}"]
     )
-    parameters = [*chain(*keys.items()), json.dumps(renamed)]
+    parameters = [*chain(*keys.items()), listed(renamed)]
     return [row[0] for row in store.db.execute(f"{found} ORDER BY articles DESC, id", parameters)]
 
 

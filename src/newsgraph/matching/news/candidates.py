@@ -7,9 +7,10 @@ import polars as pl
 from xxhash import xxh3_64_intdigest
 
 from newsgraph import names
+from newsgraph.graph.counts import batches
 from newsgraph.graph.neighbourhoods import adjacency, two_hop_blocks
 from newsgraph.matching.news.network import Network
-from newsgraph.matching.news.pieces import batches, shards
+from newsgraph.matching.news.pieces import shards
 from newsgraph.matching.news.references import References
 from newsgraph.model import TYPES
 

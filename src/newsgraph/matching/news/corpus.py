@@ -10,9 +10,9 @@ import polars as pl
 import xxhash
 from numpy.typing import NDArray
 
-from newsgraph.graph.counts import incidence
+from newsgraph.graph.counts import batches, incidence
 from newsgraph.matching.news import unpacking
-from newsgraph.matching.news.pieces import Runs, Spread, batches
+from newsgraph.matching.news.pieces import Runs, Spread, positions
 from newsgraph.matching.news.spellings import spell
 from newsgraph.model import TYPES
 from newsgraph.store import Store, building, readings
@@ -82,7 +82,7 @@ def load_corpus(
     articles = articles.join(read, on="key").sort("id")
     texts = texts.sort("name")
     chains, forms = (
-        frame.with_columns(name=_rows(texts["name"], frame["name"])) for frame in (chains, forms)
+        frame.with_columns(name=positions(texts["name"], frame["name"])) for frame in (chains, forms)
     )
     context_runs = Runs.of(contexts, chains["words"].to_numpy())
 
@@ -122,11 +122,6 @@ def load_corpus(
         fingerprint=_fingerprint(articles),
         spread=spread,
     )
-
-
-def _rows(keys: pl.Series, wanted: pl.Series) -> pl.Series:
-    """The row of each wanted key among distinct ones."""
-    return wanted.replace_strict(keys, pl.int_range(len(keys), dtype=pl.UInt32, eager=True)).cast(pl.UInt32)
 
 
 def _fingerprint(articles: pl.DataFrame) -> str:

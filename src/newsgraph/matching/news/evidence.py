@@ -7,12 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from newsgraph.graph.counts import incidence, shared_columns
+from newsgraph.graph.counts import batches, incidence, shared_columns
 from newsgraph.graph.significance import EdgeFilter
 from newsgraph.matching.news import conflicts
 from newsgraph.matching.news.contexts import Contexts, Groups, Vectors
 from newsgraph.matching.news.network import Network
-from newsgraph.matching.news.pieces import Runs, batches, paired
+from newsgraph.matching.news.pieces import Runs, paired
 from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers, References
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from newsgraph.graph.counts import batches
 from newsgraph.matching.news import conflicts, fusion, namesakes, short_names
 from newsgraph.matching.news.candidates import SOURCES, candidate_pairs
 from newsgraph.matching.news.constraints import Constraints, carve, constraints
 from newsgraph.matching.news.contexts import Contexts
 from newsgraph.matching.news.corpus import Corpus
 from newsgraph.matching.news.evidence import Evidence
-from newsgraph.matching.news.pieces import batches
 from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers, Resolution, group_chains
 from newsgraph.matching.news.settings import BuildSettings

@@ -9,10 +9,10 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from newsgraph.graph.counts import cut
+from newsgraph.graph.counts import batches, cut
 from newsgraph.matching.news.contexts import Contexts, Excerpt, without_words
 from newsgraph.matching.news.corpus import PERSON, Corpus
-from newsgraph.matching.news.pieces import Runs, batches
+from newsgraph.matching.news.pieces import Runs
 from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers
 

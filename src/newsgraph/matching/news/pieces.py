@@ -37,11 +37,6 @@ def shards(by: str, *frames: pl.DataFrame) -> Iterator[list[pl.DataFrame]]:
         yield [frame.filter(home == shard) for frame, home in zip(frames, homes, strict=True)]
 
 
-def batches(frame: pl.DataFrame, size: int) -> Iterator[pl.DataFrame]:
-    """Runs of rows; always at least one, so that the results can be concatenated."""
-    return (frame.slice(start, size) for start in range(0, max(len(frame), 1), size))
-
-
 class Runs(NamedTuple):
     """Many short lists, held as runs of one array."""
 
@@ -58,9 +53,9 @@ class Runs(NamedTuple):
         """A compact copy of some of the lists, or of their first ``most`` items."""
         sizes = self.sizes[rows] if most is None else np.minimum(self.sizes[rows], most)
         taken = Runs.of(self.items, sizes)
-        positions = np.repeat(self.starts[rows] - taken.starts, sizes)
-        positions += np.arange(len(positions))
-        return taken._replace(items=self.items[positions])
+        at = np.repeat(self.starts[rows] - taken.starts, sizes)
+        at += np.arange(len(at))
+        return taken._replace(items=self.items[at])
 
     @property
     def owners(self) -> Indices:
@@ -72,8 +67,13 @@ def find(ordered: NDArray[Any], values: NDArray[Any], wanted: NDArray[Any]) -> N
     """The value beside each ``wanted`` key in ascending keys, or 0. Unlike a join, it costs what is asked."""
     if not len(ordered):
         return np.zeros(len(wanted), values.dtype)
-    positions = np.searchsorted(ordered, wanted).clip(max=len(ordered) - 1)
-    return np.where(ordered[positions] == wanted, values[positions], 0)
+    at = np.searchsorted(ordered, wanted).clip(max=len(ordered) - 1)
+    return np.where(ordered[at] == wanted, values[at], 0)
+
+
+def positions(keys: pl.Series, wanted: pl.Series) -> pl.Series:
+    """The row of each wanted key among distinct ones."""
+    return wanted.replace_strict(keys, pl.int_range(len(keys), dtype=pl.UInt32, eager=True)).cast(pl.UInt32)
 
 
 def paired(high: Any, low: Any) -> NDArray[np.int64]:

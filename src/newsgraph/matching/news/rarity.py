@@ -7,8 +7,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from newsgraph import names
+from newsgraph.graph.counts import batches
 from newsgraph.matching.news.corpus import PERSON, Corpus
-from newsgraph.matching.news.pieces import batches, find
+from newsgraph.matching.news.pieces import find
 from newsgraph.model import TYPES
 
 BORROWED_NAMES = 5_000

@@ -10,7 +10,7 @@ import polars as pl
 from newsgraph.matching.news.contexts import Groups
 from newsgraph.matching.news.corpus import PERSON, Corpus
 from newsgraph.matching.news.evidence import Evidence, mean_sign
-from newsgraph.matching.news.pieces import shards
+from newsgraph.matching.news.pieces import positions, shards
 from newsgraph.matching.news.rarity import Rarity
 from newsgraph.matching.news.references import Numbers, References
 
@@ -83,8 +83,7 @@ def _words(corpus: Corpus) -> tuple[pl.Series, Numbers, Numbers]:
         for word in (pl.when("partial").then("folded"), pl.col("core").str.extract(r"(\S*)$"))
     )
     words = both.unique()
-    numbers = both.replace_strict(words, pl.int_range(len(words), dtype=pl.UInt32, eager=True))
-    alone, surnames = np.split(numbers.cast(pl.UInt32).to_numpy(), 2)
+    alone, surnames = np.split(positions(words, both).to_numpy(), 2)
     return words, alone, surnames
 
 

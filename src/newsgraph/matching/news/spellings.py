@@ -5,7 +5,8 @@ from __future__ import annotations
 import polars as pl
 
 from newsgraph import names
-from newsgraph.matching.news.pieces import Spread, batches
+from newsgraph.graph.counts import batches
+from newsgraph.matching.news.pieces import Spread
 from newsgraph.model import TYPES
 from newsgraph.store.readings import text_key
 
