@@ -60,20 +60,22 @@ def build(store: Store, settings: BuildSettings, executor: Executor = map) -> re
                 statistics=counts,
                 **obeying.provenance(store, run.fingerprint),
             )
-            return update(store)  # whatever arrived meanwhile
+            return update(store) or results.require_build(store)  # whatever arrived meanwhile
 
 
-def refresh(store: Store, executor: Executor = map) -> results.Build:
-    """Take in the newest articles and verdicts: by an update, or by a full build if that is as cheap."""
+def refresh(store: Store, *, articles: bool = True) -> results.Build:
+    """Take in the verdicts and the newest ``articles``: by an update, or by a build if that is as cheap."""
     last = results.last_build(store)
     if last is None:
-        return build(store, BuildSettings(), executor)
-    new = len(build_inputs.read_since(store, last.revision))
+        return build(store, BuildSettings())
+    new = len(build_inputs.read_since(store, last.revision)) if articles else 0
     is_cheap = last.statistics["articles"] < max(SMALL, _DEARER * new if new > AT_ONCE else new)
-    needs_all = last.settings["method"] == "paper" and (new or is_retyped(store))
-    if (new and is_cheap) or needs_all or not statistics.are_kept(store):
-        return build(store, msgspec.convert(last.settings, BuildSettings), executor)
-    return update(store)
+    needs_all = not statistics.are_kept(store) or (
+        last.settings["method"] == "paper" and (new or is_retyped(store))
+    )
+    if not (needs_all or (new and is_cheap)) and (updated := update(store, articles=articles)):
+        return updated
+    return build(store, msgspec.convert(results.require_build(store).settings, BuildSettings))
 
 
 @cache

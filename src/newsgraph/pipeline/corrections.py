@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from newsgraph.errors import NewsgraphError
 from newsgraph.model.verdict import Verdict
 from newsgraph.pipeline import refreshing, review, verdicts
+from newsgraph.pipeline.daemon import presence
 from newsgraph.pipeline.verdicts import Signature
 from newsgraph.query.verdicts import Named, describe
 from newsgraph.store import Store, results
@@ -90,4 +91,4 @@ def _obey(store: Store, made: Iterable[Verdict], rebuild: bool) -> None:
                 stacklevel=4,  # the caller of the method of Newsgraph
             )
     if rebuild and results.last_build(store):
-        refreshing.update(store)
+        refreshing.update(store, articles=not presence.is_running(store.path))  # a daemon sees to those

@@ -8,7 +8,8 @@ import polars as pl
 
 from newsgraph.arrays import find, shards
 from newsgraph.passages import LIST
-from newsgraph.store import Store, build_inputs, passages, results
+from newsgraph.store import Store, build_inputs, passages
+from newsgraph.store.unpacking import Unpacked
 
 PROBED, FEWEST_PROBED = 2_000, 10
 """An update looks for earlier printings in the latest articles about the people named: about this many in
@@ -49,23 +50,23 @@ def repeated_passages(found: Iterable[pl.DataFrame], articles: pl.DataFrame, rep
     return repeated.select("passage").hstack(articles[repeated["age"]].rename({"key": "article"}))
 
 
-def recount(store: Store, keys: list[int], named: pl.Series, repeats: int) -> list[int]:
-    """Record the passages that some new articles make recur, or print earlier than was known.
+def recount(store: Store, new: Unpacked, named: pl.Series, repeats: int) -> tuple[pl.DataFrame, list[int]]:
+    """The passages that some new articles make recur, or print earlier than was known.
 
-    ``named`` are the entities that they may name. Returns the articles, new or not, in which those stand.
+    ``named`` are the entities that they may name. Returns also the articles, new or not, that print those.
     """
-    new = pl.concat(passages.scan_printings(store, keys))["passage"].unique()
-    known = passages.load_repeated(store, new).filter(pl.col("passage").is_in(new.implode()))
+    printed = new.printings["passage"].unique()
+    is_printed = pl.col("passage").is_in(printed.implode())
+    known = passages.load_repeated(store, printed).filter(is_printed)
     earlier = passages.latest_articles(store, named, max(PROBED // max(len(named), 1), FEWEST_PROBED))
+    keys = new.articles["key"]
     near = build_inputs.in_same_stories(store, [*keys, *earlier, *known["article"].drop_nulls()])["article"]
-    found = pl.concat(
-        batch.filter(pl.col("passage").is_in(new.implode())) for batch in passages.scan_printings(store, near)
-    )
+    others = passages.scan_printings(store, near.filter(~near.is_in(keys.implode())))
+    found = pl.concat([new.printings, *(batch.filter(is_printed) for batch in others)])
     articles = build_inputs.english_articles(store, found["article"].unique())
     is_known = pl.col("passage").is_in(known["passage"].implode())
     changed = pl.concat(
         repeated_passages([found.filter(which)], articles, least)
         for which, least in ((is_known, 1), (~is_known, repeats))
     ).join(known, on=["passage", "article"], how="anti")
-    results.replace(store, "repeated_passages", changed, changed.select("passage", "article").clear())
-    return found.join(changed, on="passage", how="semi")["article"].unique().to_list()
+    return changed, found.join(changed, on="passage", how="semi")["article"].unique().to_list()

@@ -31,10 +31,10 @@ def rebuild(store: Store, workers: int | None = None) -> results.Build:
     return build(store, build_settings(**settings), workers)
 
 
-def update(store: Store) -> results.Build:
+def update(store: Store, *, articles: bool = True) -> results.Build:
     if results.has_outdated_test(store):
         return rebuild(store, workers=1)
-    built = building.refresh(store)
+    built = building.refresh(store, articles=articles)
     return relink(store) or built
 
 
@@ -48,6 +48,6 @@ def relink(store: Store) -> results.Build | None:
     refresh(store)
     for _ in range(_ROUNDS):
         if obeying.is_behind(store):
-            built = building.refresh(store)
+            built = building.refresh(store, articles=False)
             refresh(store)
     return built

@@ -24,11 +24,10 @@ def taggers(store: Store) -> list[str]:
     return [name for (name,) in store.db.execute("SELECT DISTINCT tagger FROM readings ORDER BY tagger")]
 
 
-def read_since(store: Store, revision: int) -> list[int]:
-    """The keys of the articles that were added, edited or tagged again after this revision."""
-    return [
-        key for (key,) in store.db.execute("SELECT article FROM readings WHERE revision > ?", (revision,))
-    ]
+def read_since(store: Store, revision: int) -> dict[int, int]:
+    """The key and revision of each article that was added, edited or tagged after this revision, in order."""
+    sql = "SELECT article, revision FROM readings WHERE revision > ? ORDER BY revision"
+    return dict(store.db.execute(sql, (revision,)))
 
 
 def last_key(store: Store) -> int:

@@ -84,11 +84,14 @@ def in_articles(store: Store, articles: list[int]) -> pl.DataFrame:
     return pl.concat(found)
 
 
-def change(store: Store, removed: pl.DataFrame, added: pl.DataFrame) -> None:
-    """Take some postings out and put others in."""
+def changed(store: Store, removed: pl.DataFrame, added: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows to delete and those to :func:`write`, for some postings to go and others to come."""
     groups = pl.concat([removed.select(GROUP), added.select(GROUP)]).unique()
     present = results.rows_at(store, "postings", groups)
     kept = unpack(present).join(removed, on=[*GROUP, "article", "chain", "name"], how="anti")
-    with store.write():
-        results.delete(store, "postings", groups)
-        results.insert(store, "postings", pack(pl.concat([kept, conform(added, POSTINGS)]).unique()))
+    return present.select(GROUP), pack(pl.concat([kept, conform(added, POSTINGS)]).unique())
+
+
+def write(store: Store, gone: pl.DataFrame, rows: pl.DataFrame) -> None:
+    results.delete(store, "postings", gone)
+    results.insert(store, "postings", rows)

@@ -6,7 +6,8 @@ A page holds the keys that share their top bits, and a build picks how many bits
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from newsgraph.store.connection import AMONG, Store, listed
 ROW = np.dtype([("key", "<i8"), ("value", "<i8"), ("count", "<u4")])
 _ROWS_IN_PAGE = 40
 _FEWEST_BITS = 8
+_WRITE = "INSERT INTO statistics VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET packed = excluded.packed"
 
 
 def state(store: Store) -> dict[str, Any]:
@@ -47,38 +49,50 @@ def save(store: Store, kind: str, parts: Iterable[pl.DataFrame], rows: int) -> N
         note(store, shifts=state(store).get("shifts", {}) | {kind: shift})
         db.execute("DELETE FROM statistics WHERE kind = ?", [kind])
         for part in parts:
-            _write(store, kind, shift, part)
+            db.executemany(_WRITE, ((kind, *page) for page in _pack(part, shift)))
 
 
-def load(store: Store, kind: str, keys: NDArray[np.int64] | None = None) -> pl.DataFrame:
-    """A tally in the order of its keys: all of it, or the rows of these distinct, ascending keys."""
-    found = _pages(store, kind, keys)
-    return found if keys is None else rows_with(found, "key", keys)
+class Draft:
+    """The stored tallies, with additions that wait in memory. Read it in one snapshot."""
 
+    def __init__(self, store: Store) -> None:
+        self._store, self._shifts = store, state(store)["shifts"]
+        self._changed: defaultdict[str, dict[int, bytes]] = defaultdict(dict)
 
-def add(store: Store, tallies: Mapping[str, pl.DataFrame]) -> None:
-    """Add to the tallies. A count that falls to nothing takes its row away."""
-    shifts = state(store)["shifts"]
-    with store.write() as db:
+    def load(self, kind: str, keys: Iterable[int] | None = None) -> pl.DataFrame:
+        """A tally in the order of its keys: all of it, or the rows of these keys."""
+        if keys is None:
+            return self._read(kind, None)
+        wanted = pl.Series(keys, dtype=pl.Int64).unique().sort().to_numpy()
+        return rows_with(self._read(kind, self._pages(kind, wanted)), "key", wanted)
+
+    def add(self, tallies: Mapping[str, pl.DataFrame]) -> None:
+        """A count that falls to nothing takes its row away."""
         for kind, tally in tallies.items():
-            keys = tally["key"].to_numpy()
-            total = pl.concat([_pages(store, kind, keys), tally]).group_by("key", "value").sum()
-            pages = listed(np.unique(keys >> shifts[kind]).tolist())
-            db.execute(f"DELETE FROM statistics WHERE kind = ? AND page {AMONG}", [kind, pages])
-            _write(store, kind, shifts[kind], total.filter(pl.col("count") > 0))
+            pages = self._pages(kind, tally["key"].to_numpy())
+            total = pl.concat([self._read(kind, pages), tally]).group_by("key", "value").sum()
+            self._changed[kind] |= dict.fromkeys(pages, b"")
+            self._changed[kind].update(_pack(total.filter(pl.col("count") > 0), self._shifts[kind]))
+
+    def write(self) -> None:
+        rows = ((kind, *page) for kind, pages in self._changed.items() for page in pages.items())
+        self._store.db.executemany(_WRITE, rows)
+
+    def _pages(self, kind: str, keys: NDArray[np.int64]) -> list[int]:
+        return pl.Series(keys >> self._shifts[kind]).unique().sort().to_list()
+
+    def _read(self, kind: str, pages: list[int] | None) -> pl.DataFrame:
+        sql, changed = "SELECT page, packed FROM statistics WHERE kind = ?", self._changed[kind]
+        if pages is None:
+            found = dict(self._store.db.execute(sql, [kind])) | changed
+        else:
+            unchanged = listed(page for page in pages if page not in changed)
+            found = dict(self._store.db.execute(f"{sql} AND page {AMONG}", [kind, unchanged])) | changed
+        packed = b"".join(found.get(page, b"") for page in (sorted(found) if pages is None else pages))
+        return from_records(np.frombuffer(packed, ROW)).cast(pl.Int64)
 
 
-def _pages(store: Store, kind: str, keys: NDArray[np.int64] | None) -> pl.DataFrame:
-    where, parameters = "kind = ?", [kind]
-    if keys is not None:
-        where += f" AND page {AMONG}"
-        parameters.append(listed(np.unique(keys >> state(store)["shifts"][kind]).tolist()))
-    pages = store.db.execute(f"SELECT packed FROM statistics WHERE {where} ORDER BY page", parameters)
-    return from_records(np.frombuffer(b"".join(page for (page,) in pages), ROW)).cast(pl.Int64)
-
-
-def _write(store: Store, kind: str, shift: int, tally: pl.DataFrame) -> None:
+def _pack(tally: pl.DataFrame, shift: int) -> Iterator[tuple[int, bytes]]:
     records = to_records(tally.sort("key", "value"), ROW)
     pages, sizes = np.unique(records["key"] >> shift, return_counts=True)
-    rows = zip(pages.tolist(), RaggedArray.of(records, sizes).pack().to_list(), strict=True)
-    store.db.executemany("INSERT INTO statistics VALUES (?, ?, ?)", ((kind, *row) for row in rows))
+    return zip(pages.tolist(), RaggedArray.of(records, sizes).pack().to_list(), strict=True)

@@ -99,6 +99,12 @@ def scan(store: Store, keys: Iterable[int] | None = None) -> Iterator[Rows]:
     yield batch
 
 
+def read(store: Store, keys: Iterable[int] | None) -> tuple[Unpacked, int]:
+    """Some articles as one batch, and their :func:`fingerprint`."""
+    rows = [row for batch in scan(store, keys) for row in inflate(batch)]
+    return unpack(rows), fingerprint(rows)
+
+
 def inflate(rows: Rows) -> Rows:
     return [(row[0], packing.unpack_mentions(row[_MENTIONS]), *row[_MENTIONS + 1 :]) for row in rows]
 

@@ -14,7 +14,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import filelock
 import loky
 
 from newsgraph.errors import NewsgraphError
@@ -25,6 +24,7 @@ from newsgraph.pipeline.daemon.collecting import prepare_worker, work_through
 from newsgraph.pipeline.daemon.database import Database
 from newsgraph.pipeline.daemon.logs import log
 from newsgraph.pipeline.daemon.polling import poll
+from newsgraph.pipeline.daemon.presence import alone
 from newsgraph.pipeline.daemon.services import Services
 from newsgraph.pipeline.daemon.settings import DaemonSettings
 from newsgraph.pipeline.daemon.workers import BATCH, Workers
@@ -58,23 +58,9 @@ def run_daemon(
     Stopping abandons whatever is under way, which loses nothing: an item leaves the queue only in the
     transaction that saves its article.
     """
-    with _alone(path), _stopping_on_signals(stop), ThreadPoolExecutor(1, "daemon") as thread:
+    with alone(path), _stopping_on_signals(stop), ThreadPoolExecutor(1, "daemon") as thread:
         # On a thread, because a notebook's own already runs an event loop.
         return thread.submit(asyncio.run, _run(path, settings, builders, once, stop)).result()
-
-
-@contextmanager
-def _alone(path: Path) -> Iterator[None]:
-    """The operating system releases this lock when its holder dies, so there is never a stale one."""
-    lock = filelock.FileLock(f"{path.resolve()}-daemon.lock")
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise NewsgraphError(f"Another daemon is already running on {path}.") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 @contextmanager
