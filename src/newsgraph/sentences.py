@@ -28,9 +28,9 @@ def paragraph_starts(text: str) -> list[int]:
     return [0, *(match.end() for match in _BREAK.finditer(text, first))]
 
 
-def sentence_starts(text: str) -> list[int]:
+def sentence_starts(text: str, paragraphs: list[int] | None = None) -> list[int]:
     """Offsets in rising order, from 0. Every paragraph starts a sentence; "Gov." and initials end none."""
-    starts = set(paragraph_starts(text))
+    starts = set(paragraphs or paragraph_starts(text))
     for stop in _STOPS:
         starts.update([match.end() for match in stop.finditer(text)])
     return sorted(starts)

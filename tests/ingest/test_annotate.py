@@ -1,5 +1,8 @@
 """What is found in one article: asides, language, sentences and passages."""
 
+import random
+
+import numpy as np
 import pytest
 from support.importing import prose
 
@@ -160,3 +163,23 @@ def test_an_article_in_another_language_is_kept_and_marked(news):
         [{"text": "El presidente Pedro Sánchez anunció que habrá nuevas elecciones."}]
     )
     assert (report.added, report.not_english, news.stale_readings()) == (1, 1, 0)
+
+
+def test_an_article_is_read_the_same_in_any_batch():
+    draw = random.Random(0)
+    pieces = [
+        *BODY,
+        "Ana Roe, Tom Reed, Eva Lind, ",
+        '"No," Roe said. ',
+        "By Li Wei\n",
+        "Москва",
+        "\n\n",
+        "Reed",
+    ]
+    pieces += ["Acme chairman Tom Reed said that he would go.", "Der Minister Paul Roth sagte das nicht. "]
+    batch = [
+        Article(str(n), title=draw.choice(["", "Roe"]), text="".join(draw.choices(pieces, k=n % 9)))
+        for n in range(60)
+    ]
+    with np.printoptions(threshold=10**6):
+        assert list(map(repr, annotate_articles(batch))) == [repr(*annotate_articles([a])) for a in batch]

@@ -94,7 +94,7 @@ def examples(text, sentences, vocabulary, featuriser, turns):
     Whether each turn in a content ended it is counted into `turns`.
     """
     read = vocabulary.read(tokenise(text))
-    found, starts = featuriser.features(read), read.tokens.starts
+    found, starts = featuriser.features(read.entries), read.tokens.starts
     whole = {q.start: q.form in STAND_INS for q in quotations(read.tokens)}
     located = {}
     for sentence in map(teacher.tree, sentences):

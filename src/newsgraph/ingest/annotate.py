@@ -7,22 +7,25 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from newsgraph.garbage import no_collection
 from newsgraph.ingest import reprints
-from newsgraph.ingest.boilerplate import Layout, lay_out
+from newsgraph.ingest.boilerplate import lay_out
 from newsgraph.ingest.context import context_words, topic_words
-from newsgraph.ingest.coreference import Chain, chain_mentions
-from newsgraph.ingest.mending import mend_spans, tag_visible
-from newsgraph.ingest.quotes import find_speech
+from newsgraph.ingest.coreference import Chain, Mention, chain_mentions
+from newsgraph.ingest.mending import mend_spans, visible, with_invisible
+from newsgraph.ingest.quotes import Story, find_speech
 from newsgraph.ingest.roles import describe
 from newsgraph.ingest.roles.offices import office_chains
-from newsgraph.ingest.tagger import load_tagger, tagger_for
+from newsgraph.ingest.tagger import Tagger, load_tagger, tagger_for
 from newsgraph.ingest.tagger.casing import lacks_capitals, restore_case
 from newsgraph.language import language_of
 from newsgraph.language.profiles import ENGLISH
 from newsgraph.model import TYPES, Span
-from newsgraph.model.annotations import CHAIN, MENTION, OFFICE, UNREAD, WORD, Annotations, text_key
+from newsgraph.model.annotations import CHAIN, MENTION, OFFICE, UNREAD, Annotations, text_key
 from newsgraph.model.article import Article
+from newsgraph.model.roles import Descriptions
 from newsgraph.passages import hash_passages
 from newsgraph.sentences import paragraph_starts, sentence_starts
 
@@ -30,7 +33,6 @@ GIVEN = "given"
 """In place of a tagger's name: the mentions came with the article."""
 
 _TYPE_NUMBERS = {type: number for number, type in enumerate(TYPES)}
-_NO_WORDS = np.empty(0, WORD)
 
 
 class AnnotatedArticle(NamedTuple):
@@ -45,59 +47,106 @@ class AnnotatedArticle(NamedTuple):
         return self._replace(article=self.article._replace(id=id))
 
 
+@no_collection()
 def annotate_articles(batch: Sequence[Article], tagger: str | None = None) -> list[AnnotatedArticle]:
-    """Find the language, names, chains, boilerplate and reprint sketch of each article. Runs in workers."""
-    return [_annotate(article, tagger) for article in batch]
+    """Find the language, names, chains, boilerplate and reprint sketch of each article. Runs in workers.
+
+    Each step reads the whole batch before the next begins. Its code and tables then stay in the processor's
+    caches, which makes it quicker than if the steps took turns at each article.
+    """
+    drafts = [_Draft(article) for article in batch]
+    english = [draft for draft in drafts if draft.language == ENGLISH]
+    for language in dict.fromkeys(draft.language for draft in drafts):
+        untagged = [d for d in drafts if d.language == language and d.article.mentions is None]
+        if untagged and (name := tagger_for(language, tagger)):
+            _tag(load_tagger(name), untagged, language)
+    for draft in drafts:
+        draft.chains, draft.extras = _chains(draft)
+    for draft in english:
+        draft.described = describe(draft.fields, draft.spans, draft.sentences, draft.chains)
+    topics = [topic_words(f"{d.title}\n{d.layout.story}", d.language) for d in drafts]
+    packed = [_pack(draft) for draft in drafts]
+    runs = hash_passages([(d.text, d.sentences, d.mentions) for d in drafts])
+    speech = iter(find_speech([_story(draft) for draft in english]))
+    sketches = [reprints.sketch(d.title, d.layout.story, d.language == ENGLISH) for d in drafts]
+    return [
+        AnnotatedArticle(
+            d.article,
+            d.language == ENGLISH,
+            Annotations(
+                d.tagger,
+                d.rows,
+                d.mentions,
+                names,
+                topic,
+                context,
+                own_runs,
+                d.described,
+                next(speech) if d.described else None,
+            ),
+            sketch,
+        )
+        for d, (names, context), topic, own_runs, sketch in zip(
+            drafts, packed, topics, runs, sketches, strict=True
+        )
+    ]
 
 
-def _annotate(article: Article, tagger: str | None) -> AnnotatedArticle:
-    title, text = article.title, article.text
-    language = language_of(title, text, article.language)
-    article = article._replace(language=language)
-    english = language == ENGLISH  # capitals, roles and quotes have English models only
-    if english and article.mentions is None and lacks_capitals(text or title):
-        title, text = restore_case(title) if title.islower() else title, restore_case(text)
-    layout = lay_out(text, language)
-    spans: Sequence[Sequence[Span]]
-    if article.mentions is not None:
-        name, spans = GIVEN, article.mentions
-    elif tagger := tagger_for(language, tagger):
-        name, spans = load_tagger(tagger).name, _tag(tagger, title, text, layout)
-    else:
-        name, spans = UNREAD, ([], [])
-    annotations = _pack(article._replace(title=title, text=text), name, layout, spans, english)
-    return AnnotatedArticle(article, english, annotations, reprints.sketch(title, layout.story, english))
+class _Draft:
+    """An article, and what the steps so far have found in it."""
+
+    chains: list[Chain]
+    extras: list[list[Mention]]
+    """For each chain, its mentions in boilerplate."""
+    rows: NDArray[np.void]
+    """The chains, packed."""
+    mentions: NDArray[np.void]
+
+    def __init__(self, article: Article) -> None:
+        title, text = article.title, article.text
+        self.language = language = language_of(title, text, article.language)
+        self.article = article._replace(language=language)
+        # Capitals, roles and quotes have English models only.
+        if language == ENGLISH and article.mentions is None and lacks_capitals(text or title):
+            title, text = restore_case(title) if title.islower() else title, restore_case(text)
+        self.title, self.text = title, text
+        self.layout = lay_out(text, language)
+        self.fields = (title, self.layout.without_cards)
+        self.paragraphs = paragraph_starts(text)
+        self.sentences = sentence_starts(text, self.paragraphs)
+        self.tagger = UNREAD if article.mentions is None else GIVEN
+        self.spans: Sequence[Sequence[Span]] = article.mentions or ([], [])
+        self.described: Descriptions | None = None
 
 
-def _tag(tagger: str | None, title: str, text: str, layout: Layout) -> list[list[Span]]:
+def _tag(tagger: Tagger, drafts: Sequence[_Draft], language: str) -> None:
     """Hover cards are tagged apart, or a name would run on into the first word of a headline."""
-    cards = layout.cards
-    headlines = [text[card.headlines : card.link] for card in cards]
-    tag, fields = load_tagger(tagger).tag, (title, layout.without_cards)
-    in_title, in_text = mend_spans(fields, tag_visible(lambda visible: tag([visible])[0], fields))
-    for card, found in zip(cards, tag([headlines])[0] if cards else [], strict=True):
-        in_text.append(Span(card.start, card.headlines, "PERSON"))
-        in_text += [Span(start + card.headlines, end + card.headlines, type) for start, end, type in found]
-    return [in_title, sorted(in_text) if cards else in_text]
+    tagged = tagger.tag([[visible(field) for field in draft.fields] for draft in drafts], language)
+    for draft, found in zip(drafts, tagged, strict=True):
+        in_title, in_text = mend_spans(draft.fields, list(map(with_invisible, draft.fields, found)))
+        draft.tagger, draft.spans = tagger.name, (in_title, in_text)
+        if cards := draft.layout.cards:
+            (headlines,) = tagger.tag([[draft.text[card.headlines : card.link] for card in cards]], language)
+            for (first, at, _, _), spans in zip(cards, headlines, strict=True):
+                in_text += [Span(first, at, "PERSON"), *(Span(a + at, b + at, type) for a, b, type in spans)]
+            in_text.sort()
 
 
-def _chains(
-    article: Article, layout: Layout, spans: Sequence[Sequence[Span]]
-) -> tuple[list[Chain], list[list[tuple[int, int, int]]]]:
+def _chains(draft: _Draft) -> tuple[list[Chain], list[list[Mention]]]:
     """The chains of the story itself, and for each chain its mentions in boilerplate.
 
     A name in boilerplate joins a chain only if the story spells it the same. Otherwise a reporter in the
     byline could capture the story's bare surnames.
     """
-    fields, boilerplate = (article.title, article.text), layout.boilerplate
-    language = article.language or ENGLISH
-    inside = bytearray(len(article.text) if boilerplate else 0)
+    fields, boilerplate = (draft.title, draft.text), draft.layout.boilerplate
+    spans, language = draft.spans, draft.language
+    inside = bytearray(len(draft.text) if boilerplate else 0)
     for start, end in boilerplate:
         inside[start:end] = b"\1" * (end - start)
     apart = [span for span in spans[1] if inside[span.start]] if boilerplate else []
     own = [span for span in spans[1] if not inside[span.start]] if apart else spans[1]
-    chains = chain_mentions((article.title, layout.without_cards), (spans[0], own), language)
-    extras: list[list[tuple[int, int, int]]] = [[] for _ in chains]
+    chains = chain_mentions(draft.fields, (spans[0], own), language)
+    extras: list[list[Mention]] = [[] for _ in chains]
     if not apart:
         return chains, extras
 
@@ -107,7 +156,7 @@ def _chains(
             owners.setdefault((fields[field][start:end], chain.type), set()).add(number)
     unmatched = []
     for span in apart:
-        owner = owners.get((article.text[span.start : span.end], span.type), ())
+        owner = owners.get((draft.text[span.start : span.end], span.type), ())
         if len(owner) == 1:
             extras[min(owner)].append((1, span.start, span.end))
         else:
@@ -118,27 +167,25 @@ def _chains(
     return chains, extras
 
 
-def _pack(
-    article: Article, tagger: str, layout: Layout, spans: Sequence[Sequence[Span]], english: bool
-) -> Annotations:
-    fields, language = (article.title, article.text), article.language or ENGLISH
-    paragraphs, sentences = paragraph_starts(article.text), sentence_starts(article.text)
+def _pack(draft: _Draft) -> tuple[list[str], NDArray[np.uint16]]:
+    """Set the packed chains and mentions. Returns the names in them, and the context words."""
+    fields, paragraphs, sentences = (draft.title, draft.text), draft.paragraphs, draft.sentences
+    chains = list(zip(draft.chains, draft.extras, strict=True))
+    if draft.described:
+        chains += [
+            (chain, []) for chain in office_chains(draft.described, draft.layout.story, draft.spans[1])
+        ]
+        draft.described.cues.extend([0] * (len(chains) - len(draft.chains)))
+    people = [chain.mentions or extra for chain, extra in chains if chain.type == "PERSON"]
+    context, sizes = context_words(draft.fields, people, draft.language)
+    words = iter(sizes)
     names: dict[str, int] = {}
-    chain_rows, mention_rows, contexts = [], [], [_NO_WORDS]
-    chains, extras = _chains(article, layout, spans)
-    described = describe((article.title, layout.without_cards), spans, sentences, chains) if english else None
-    offices = list(office_chains(described, layout.story, spans[1])) if described else []
-    for number, (chain, extra) in enumerate(zip(chains + offices, extras + [[]] * len(offices), strict=True)):
-        type = _TYPE_NUMBERS[chain.type]
-        words = _NO_WORDS
-        if chain.type == "PERSON":
-            words = context_words((article.title, layout.without_cards), chain.mentions or extra, language)
-            contexts.append(words)
-        chain_rows.append(
-            (type, names.setdefault(chain.name, text_key(chain.name)), chain.gender, len(words))
-        )
-        type = type if number < len(chains) else OFFICE
-        for in_boilerplate, mentions in ((False, chain.mentions), (True, extra)):
+    chain_rows, mention_rows = [], []
+    for number, ((kind, name, gender, own), extra) in enumerate(chains):
+        type, names[name] = _TYPE_NUMBERS[kind], text_key(name)
+        chain_rows.append((type, names[name], gender, next(words) if kind == "PERSON" else 0))
+        type = type if number < len(draft.chains) else OFFICE
+        for in_boilerplate, mentions in ((False, own), (True, extra)):
             for field, start, end in mentions:
                 name = fields[field][start:end]
                 key = names.get(name) or names.setdefault(name, text_key(name))
@@ -148,21 +195,12 @@ def _pack(
                 mention_rows.append(
                     (field, start, end, type, key, number, paragraph, sentence, in_boilerplate, 0)
                 )
-    packed = np.array(sorted(mention_rows), MENTION)
-    runs = hash_passages(article.text, sentences, packed)
-    packed_chains, speech = np.array(chain_rows, CHAIN), None
-    if described:
-        described.cues.extend([0] * len(offices))
-        named = packed[packed["type"] != OFFICE] if offices else packed
-        speech = find_speech(layout.story, paragraphs, sentences, named, packed_chains, described.roles)
-    return Annotations(
-        tagger,
-        packed_chains,
-        packed,
-        list(names),
-        topic_words(f"{article.title}\n{layout.story}", language),
-        np.concatenate(contexts),
-        runs,
-        described,
-        speech,
-    )
+    draft.rows, draft.mentions = np.array(chain_rows, CHAIN), np.array(sorted(mention_rows), MENTION)
+    return list(names), context
+
+
+def _story(draft: _Draft) -> Story:
+    has_offices = len(draft.rows) > len(draft.chains)
+    named = draft.mentions[draft.mentions["type"] != OFFICE] if has_offices else draft.mentions
+    roles = draft.described.roles if draft.described else []
+    return Story(draft.layout.story, draft.paragraphs, draft.sentences, named, draft.rows, roles)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import filterfalse
 from string import digits, punctuation
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from newsgraph.language.profiles import profile
-from newsgraph.model.annotations import hash_words
+from newsgraph.model.annotations import WORD, hash_words
 
 TOPIC_WORDS = 80
 WINDOWS = 3
@@ -21,48 +22,66 @@ WINDOWS = 3
 REACH = 110
 
 _BLANKED = (punctuation + digits).encode()
-_LETTERS = bytes.maketrans(_BLANKED, b" " * len(_BLANKED))
+_LETTERS = bytes.maketrans(_BLANKED, b" " * len(_BLANKED)).lower()
 _UNREAD = frozenset(map(chr, [*range(0x300, 0x370), 0xAD]))
 """Accents, and the soft hyphen."""
-_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+_ASCII = bytes(range(128))
+_FEW_CHARACTERS = 30
 
 
 def topic_words(text: str, language: str) -> NDArray[np.uint16]:
     """The commonest content words of an article, hashed."""
-    counts, stop_words = Counter(_words(text)), _stop_words(language)
-    content = [word for word in counts if word not in stop_words]
-    return hash_words(sorted(content, key=counts.__getitem__, reverse=True)[:TOPIC_WORDS])
+    counts = Counter(filterfalse(_stop_words(language).__contains__, _plain(text).split()))
+    return hash_words(sorted(counts, key=counts.__getitem__, reverse=True)[:TOPIC_WORDS])
 
 
 def context_words(
-    fields: Sequence[str], mentions: Sequence[tuple[int, int, int]], language: str
-) -> NDArray[np.uint16]:
-    """The content words around a chain's first mentions (field, start, end), hashed; not the name's own."""
-    around: list[str] = []
-    inside: list[str] = []
-    for field, start, end in mentions[:WINDOWS]:
-        text = fields[field]
-        before, after = text[max(start - REACH, 0) : start], text[end : end + REACH]
-        around += (before.partition(" ")[2] if start > REACH else before, after.rpartition(" ")[0])
-        inside.append(text[start:end])
-    return hash_words(
-        set(_words(" ".join(around))).difference(_stop_words(language), _words(" ".join(inside)))
-    )
+    fields: Sequence[str], chains: Iterable[Sequence[tuple[int, int, int]]], language: str
+) -> tuple[NDArray[np.uint16], list[int]]:
+    """The content words around each chain's first mentions (field, start, end), but not the name's own.
+
+    Returns their hashes, chain after chain, and how many each has.
+    """
+    lines = []
+    for mentions in chains:
+        around: list[str] = []
+        inside: list[str] = []
+        for field, start, end in mentions[:WINDOWS]:
+            text = fields[field]
+            before = text[start - REACH : start].partition(" ")[2] if start > REACH else text[:start]
+            around += (before, text[end : end + REACH].rpartition(" ")[0])
+            inside.append(text[start:end])
+        lines += (" ".join(around).replace("\n", " "), " ".join(inside).replace("\n", " "))
+    words = map(bytes.split, _plain("\n".join(lines)).split(b"\n"))
+    is_stop = _stop_words(language).__contains__
+    hashes: list[int] = []
+    sizes = []
+    for near, own in zip(words, words, strict=False):
+        content = set(filterfalse(is_stop, near))
+        content.difference_update(own)
+        hashes += sorted([crc32(word) & 0xFFFF for word in content])
+        sizes.append(len(content))
+    return np.array(hashes, WORD), sizes
 
 
-def _words(text: str) -> list[bytes]:
+def _plain(text: str) -> bytes:
     """Words of any script, in lower case and without accents, so that languages spell a name alike."""
-    if not text.isascii():
-        text = _NOT_ASCII.sub(lambda run: _letters(run[0]), text)
-    return text.encode().lower().translate(_LETTERS).split()
+    data = text.encode()
+    others = set() if text.isascii() else set(data.translate(None, _ASCII).decode())
+    if len(others) > _FEW_CHARACTERS:
+        data = text.translate({ord(other): _letters(other) for other in others}).encode()
+    else:  # a search for each is far quicker than one pass that looks every character up
+        for other in others:
+            data = data.replace(other.encode(), _letters(other).encode())
+    return data.translate(_LETTERS)
 
 
 @lru_cache(1 << 14)
-def _letters(run: str) -> str:
-    parts = (part for part in unicodedata.normalize("NFD", run.casefold()) if part not in _UNREAD)
+def _letters(character: str) -> str:
+    parts = (part for part in unicodedata.normalize("NFD", character.casefold()) if part not in _UNREAD)
     return "".join(part if unicodedata.category(part)[0] in "LM" else " " for part in parts)
 
 
 @cache
 def _stop_words(language: str) -> frozenset[bytes]:
-    return frozenset(_words(" ".join(profile(language).words("stop"))))
+    return frozenset(_plain(" ".join(profile(language).words("stop"))).split())

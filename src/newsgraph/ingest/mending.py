@@ -26,15 +26,17 @@ _RANKS = re.compile(rf"\b(?:({'|'.join(_PEERS)}) and )?(\w+)$")
 _GIVEN_AFTER = re.compile(r", ([^\W\d_]{2,}(?: [A-Z]\.)?)(?=\r?$|[;.]| \(|, \d)", re.MULTILINE)
 
 
-def tag_visible(tag: Callable[[Sequence[str]], list[list[Span]]], fields: Sequence[str]) -> list[list[Span]]:
-    """Tag as if the fields had no zero-width characters, which cut a name in two."""
-    if not any(mark in field for field in fields if not field.isascii() for mark in INVISIBLE):
-        return tag(fields)
-    tagged = tag([_INVISIBLE.sub("", field) for field in fields])
-    for field, spans in zip(fields, tagged, strict=True):
-        cuts = [match.start() - number for number, match in enumerate(_INVISIBLE.finditer(field))]
-        spans[:] = [Span(a + bisect_right(cuts, a), b + bisect_left(cuts, b), type) for a, b, type in spans]
-    return tagged
+def visible(field: str) -> str:
+    """Without the zero-width characters, which cut a name in two."""
+    return _INVISIBLE.sub("", field) if any(map(field.__contains__, INVISIBLE)) else field
+
+
+def with_invisible(field: str, spans: list[Span]) -> list[Span]:
+    """The spans that were found in ``visible(field)``, where they stand in the field."""
+    if not any(map(field.__contains__, INVISIBLE)):
+        return spans
+    cuts = [match.start() - number for number, match in enumerate(_INVISIBLE.finditer(field))]
+    return [Span(a + bisect_right(cuts, a), b + bisect_left(cuts, b), type) for a, b, type in spans]
 
 
 def mend_spans(fields: Sequence[str], spans: Sequence[list[Span]]) -> list[list[Span]]:

@@ -9,6 +9,7 @@ that share nothing but bands which boilerplate has already filled.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 import xxhash
@@ -54,10 +55,11 @@ def sketch(title: str, text: str, english: bool) -> bytes:
         runs = np.convolve(words, _PLACES[:RUN], "valid")
     runs = np.sort((runs >> 32).astype(np.uint32))
     runs = runs[np.concatenate([[True], runs[1:] != runs[:-1]])]
-    least = np.min([(_ORDERS * runs[at : at + 4096]).min(axis=1) for at in range(0, len(runs), 4096)], axis=0)
+    parts = [(_ORDERS * runs[at : at + 4096]).min(axis=1) for at in range(0, len(runs), 4096)]
+    least = (reduce(np.minimum, parts) >> 2).astype("<u2")
     names = np.zeros(_NAME_BITS, bool)
     names[(words[capitalised] >> 40) % _NAME_BITS] = True
-    return np.array((len(runs), least >> 2, np.packbits(names).view("<u8")), SKETCH).tobytes()
+    return len(runs).to_bytes(4, "little") + least.tobytes() + np.packbits(names).tobytes()
 
 
 def _words(text: str, english: bool) -> tuple[NDArray[np.uint64], NDArray[np.bool_]]:

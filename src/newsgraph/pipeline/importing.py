@@ -127,6 +127,8 @@ class Import:
         """The articles of earlier imports that are in this one too."""
         self.period: tuple[str, str] | None = None
         """What the dates of the wanted articles sort between."""
+        self.waiting: dict[str, AnnotatedArticle] = {}
+        """Articles with new ids, which are saved together."""
 
     def run(
         self,
@@ -137,6 +139,7 @@ class Import:
         scheduler: str | None,
     ) -> None:
         self.report.bytes_total = size_of(sources)
+        self.store.widen_cache()
         batches = _batches(self._new(item for source in sources for item in reader.read(source)))
         for ready in _annotate_in_parallel(
             partial(_annotate_batch, tagger=tagger), batches, workers, scheduler
@@ -144,6 +147,7 @@ class Import:
             with self.store.write():
                 for read in ready:
                     self._save(read)
+                self._flush()
             self.watch(self.report)
         self.report.passed_over += reader.passed_over
 
@@ -197,20 +201,37 @@ class Import:
         elif (read := admit(self.store, read)) is None:
             self.report.deleted += 1
         # Asked again: a page has no date until it is extracted, and a twin may have been on the way.
-        elif self._is_wanted(read.article) and not self._skip(read.article):
-            holder = articles.find(self.store, read.article.id)
-            if (read := self._resolve_id_clash(read, holder) if holder else read) is None:
-                self.report.poorer += 1
-                return
-            replaces = holder and articles.find(self.store, read.article.id)
-            (key,) = save_articles(self.store, [read])
-            if replaces:
-                self.met.add(key)
-                self.report.updated += 1
+        elif self._is_wanted(read.article):
+            if read.article.id in self.waiting or articles.find(self.store, read.article.id):
+                self._flush()
+                self._save_again(read)
             else:
-                self.report.added += 1
-            self.report.not_english += not read.english
-            self.report.set_aside += read.annotations.tagger == UNREAD
+                self.waiting[read.article.id] = read
+
+    def _flush(self) -> None:
+        save_articles(self.store, self.waiting.values())
+        for read in self.waiting.values():
+            self._count(read, replaces=False)
+        self.waiting = {}
+
+    def _save_again(self, read: AnnotatedArticle) -> None:
+        """Deal with an article whose id is taken."""
+        if self._skip(read.article) or not (holder := articles.find(self.store, read.article.id)):
+            return
+        if (settled := self._resolve_id_clash(read, holder)) is None:
+            self.report.poorer += 1
+            return
+        replaces = articles.find(self.store, settled.article.id) is not None
+        (key,) = save_articles(self.store, [settled])
+        if replaces:
+            self.met.add(key)
+        self._count(settled, replaces)
+
+    def _count(self, read: AnnotatedArticle, replaces: bool) -> None:
+        self.report.updated += replaces
+        self.report.added += not replaces
+        self.report.not_english += not read.english
+        self.report.set_aside += read.annotations.tagger == UNREAD
 
     def _resolve_id_clash(self, read: AnnotatedArticle, holder: Stored) -> AnnotatedArticle | None:
         """Decide between an edit of the id's holder, a second article, and a poorer copy (None)."""
@@ -279,8 +300,9 @@ def _relate(store: Store, read: AnnotatedArticle, holder: Stored) -> Relation:
 def _annotate_batch(
     batch: list[Article | SavedPage], tagger: str | None
 ) -> list[AnnotatedArticle | Problem | None]:
-    found = (extract_article(item) if isinstance(item, SavedPage) else item for item in batch)
-    return [annotate_articles([item], tagger)[0] if isinstance(item, Article) else item for item in found]
+    found = [extract_article(item) if isinstance(item, SavedPage) else item for item in batch]
+    read = iter(annotate_articles([item for item in found if isinstance(item, Article)], tagger))
+    return [next(read) if isinstance(item, Article) else item for item in found]
 
 
 def _batches(items: Iterable[Work]) -> Iterator[list[Work]]:

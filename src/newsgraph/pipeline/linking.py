@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import gc
 import re
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable
 from functools import partial
 
 import msgspec
 import polars as pl
 
 from newsgraph.errors import NewsgraphError
+from newsgraph.garbage import no_collection
 from newsgraph.matching.core.settings import LinkageSettings
 from newsgraph.matching.linking import index
 from newsgraph.matching.linking.authority_file import AuthorityFile
@@ -150,19 +149,7 @@ def _staged(
     return AuthorityFile(indexer.layout, rows)
 
 
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Linking makes millions of small objects and no cycles, so looking for those only takes time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_no_collection()
+@no_collection()
 def _link(
     store: Store, name: str, authority: AuthorityFile, setup: Setup, only: Collection[int] | None
 ) -> tuple[pl.DataFrame, list[links.Constraint]]:

@@ -53,7 +53,7 @@ def join_story(store: Store, article: int, sketch: bytes) -> None:
         copies = are_copies(sketch, [other for _, other in near])
         stories.merge(store, [article, *(key for (key, _), copy in zip(near, copies, strict=True) if copy)])
     # An exact copy can be reached through its twin, so it does not crowd the index.
-    stories.add(store, article, sketch, [] if any(other == sketch for _, other in near) else bands)
+    stories.add(store, article, sketch, [] if any(other == sketch for _, other in near) else bands, len(near))
 
 
 def leave_story(store: Store, *leaving: int) -> None:

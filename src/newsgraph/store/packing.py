@@ -7,6 +7,7 @@ import sqlite3
 import sys
 from functools import cache
 from pathlib import Path
+from typing import Final
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -27,6 +28,7 @@ ADD_PIECE = "INSERT INTO text_pieces VALUES (?, ?)"
 ADD_WORDS = "INSERT INTO words (rowid, title, text) VALUES (?, spelt(?), spelt(?))"
 DROP_WORDS = "INSERT INTO words (words, rowid, title, text) VALUES ('delete', ?, spelt(?), spelt(?))"
 
+_WHOLE: Final = zstd.ZstdCompressor.FLUSH_FRAME
 _PLAIN = {
     **dict(zip("ŁłØøĐđÐðĦħı", "llooddddhhi", strict=True)),
     **dict(zip("ßÆæŒœÞþﬀﬁﬂ", ["ss", "ae", "ae", "oe", "oe", "th", "th", "ff", "fi", "fl"], strict=True)),
@@ -47,7 +49,7 @@ def spelt(text: str) -> str:
 
 def pieces(article: int, text: str) -> list[tuple[int, bytes]]:
     """The rows of ``text_pieces`` for a text; none for an empty one."""
-    packed = zstd.compress(text.encode(), LEVEL, zstd_dict=_dictionary().as_digested_dict) if text else b""
+    packed = _compressor(True).compress(text.encode(), _WHOLE) if text else b""
     starts = range(0, len(packed), PIECE_BYTES)
     return [(piece, packed[start : start + PIECE_BYTES]) for piece, start in enumerate(starts, article << 24)]
 
@@ -58,7 +60,7 @@ def pieces_of(article: str) -> str:
 
 
 def pack_mentions(mentions: bytes) -> bytes:
-    return mentions if len(mentions) < FEW_MENTIONS else zstd.compress(mentions, 1)
+    return mentions if len(mentions) < FEW_MENTIONS else _compressor(False).compress(mentions, _WHOLE)
 
 
 def unpack_mentions(packed: bytes) -> bytes:
@@ -69,6 +71,14 @@ def unpack_mentions(packed: bytes) -> bytes:
 @cache
 def _dictionary() -> zstd.ZstdDict:
     return zstd.ZstdDict(DICTIONARY.read_bytes())
+
+
+@cache
+def _compressor(for_text: bool) -> zstd.ZstdCompressor:
+    """Making one takes about as long as using it. Each has a lock of its own."""
+    if for_text:
+        return zstd.ZstdCompressor(LEVEL, zstd_dict=_dictionary().as_digested_dict)
+    return zstd.ZstdCompressor(1)
 
 
 class _Unpacked:

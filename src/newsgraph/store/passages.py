@@ -108,7 +108,7 @@ def hash_older_passages(store: Store) -> None:
         with store.write() as db:
             for article, packed, text in db.execute(sql).fetchall():
                 mentions = np.frombuffer(packed, MENTION).copy()
-                runs = hash_passages(text, sentence_starts(text), mentions).tobytes() if text else b""
+                runs = hash_passages([(text, sentence_starts(text), mentions)])[0].tobytes() if text else b""
                 db.execute(
                     "UPDATE readings SET mentions = ?, runs = ? WHERE article = ?",
                     (packing.pack_mentions(mentions.tobytes()), runs, article),

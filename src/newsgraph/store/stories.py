@@ -8,6 +8,7 @@ from newsgraph.store.connection import AMONG, Store, listed
 
 CROWD = 32
 """A band that this many articles share is an outlet's boilerplate, and takes no more of them."""
+_MEMBERS = "SELECT count(*) FROM bands WHERE band = ?"
 
 
 def candidates(store: Store, bands: Sequence[int]) -> list[tuple[int, bytes]]:
@@ -19,13 +20,13 @@ def candidates(store: Store, bands: Sequence[int]) -> list[tuple[int, bytes]]:
     ).fetchall()
 
 
-def add(store: Store, article: int, sketch: bytes, bands: Sequence[int]) -> None:
+def add(store: Store, article: int, sketch: bytes, bands: Sequence[int], neighbours: int) -> None:
+    """Index an article, given how many :func:`candidates` its bands have."""
     store.db.execute("INSERT INTO sketches VALUES (?, ?)", (article, sketch))
-    store.db.execute(
-        "INSERT INTO bands SELECT value, ? FROM json_each(?) "
-        "WHERE (SELECT count(*) FROM bands WHERE band = value) < ?",
-        (article, listed(bands), CROWD),
-    )
+    if neighbours >= CROWD:
+        bands = [band for band in bands if store.value(_MEMBERS, [band]) < CROWD]
+    # Row by row: to be able to undo a statement of many, SQLite would copy each page to a file.
+    store.db.executemany("INSERT INTO bands VALUES (?, ?)", [(band, article) for band in bands])
 
 
 def remove(store: Store, article: int, bands: Sequence[int]) -> None:

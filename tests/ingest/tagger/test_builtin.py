@@ -135,7 +135,7 @@ def test_spans_do_not_depend_on_batch_cache_or_thread(monkeypatch):
     documents = [[" ".join(f"{word()} met {word()} in {word()}." for _ in range(20))] for _ in range(40)]
     expected = load_tagger().tag(documents)
     assert all(spans for [spans] in expected)
-    monkeypatch.setattr(builtin, "CACHED_TOKENS", builtin.PASSAGE_CHARACTERS + 200)
+    monkeypatch.setattr(builtin, "CACHED_TOKENS", 200)
     forgetful = BuiltinTagger(MODEL_FOLDER)
     with ThreadPoolExecutor(4) as pool:
         alone = list(pool.map(lambda document: forgetful.tag([document])[0], documents[::-1]))

@@ -7,19 +7,21 @@ from collections.abc import Sequence
 from functools import cache
 from operator import sub
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from newsgraph.ingest.quotes.cues import CueModel
+from newsgraph.ingest.quotes.cues import Cue, CueModel
 from newsgraph.ingest.quotes.gender import gendered_words
 from newsgraph.ingest.quotes.spans import find_spans
 from newsgraph.ingest.quotes.speakers import Names, Speakers, run_start
-from newsgraph.ingest.quotes.tokens import tokenise
+from newsgraph.ingest.quotes.tokens import Tokens, tokenise
+from newsgraph.ingest.quotes.words import Words
 from newsgraph.model.quotes import GENDERED_WORD, KINDS, NOBODY, QUOTE, Speech
 from newsgraph.model.roles import Role
 
-__all__ = ["MODEL", "find_speech"]
+__all__ = ["MODEL", "Story", "find_speech"]
 
 MODEL = Path(__file__).with_name("model.npz")
 
@@ -37,24 +39,34 @@ def _model() -> CueModel:
         return CueModel(arrays)
 
 
-def find_speech(
-    text: str,
-    paragraphs: Sequence[int],
-    sentences: Sequence[int],
-    mentions: NDArray[np.void],
-    chains: NDArray[np.void],
-    roles: Sequence[Role] = (),
-) -> Speech:
-    """Read a text whose boilerplate is blanked, given where its paragraphs and sentences start.
+class Story(NamedTuple):
+    """A text whose boilerplate is blanked, with what is already known of it."""
 
-    Args:
-        mentions, chains: The article's, packed.
-        roles: Those that it gives its people, by which "the minister" is known.
-    """
-    model, ends_of = _model(), [*sentences[1:], len(text)]
-    if max(map(sub, ends_of, sentences)) > _LONGEST:
-        sentences = [cut for span in zip(sentences, ends_of, strict=True) for cut in range(*span, _LONGEST)]
-    words = model.vocabulary.read(tokenise(text, paragraphs, sentences))
+    text: str
+    paragraphs: Sequence[int]
+    sentences: Sequence[int]
+    mentions: NDArray[np.void]
+    chains: NDArray[np.void]
+    roles: Sequence[Role]
+    """Those that it gives its people, by which "the minister" is known."""
+
+
+def find_speech(stories: Sequence[Story]) -> list[Speech]:
+    """Read each story. None affects another, but many together are quicker."""
+    words = [_model().vocabulary.read(_tokens(story)) for story in stories]
+    return list(map(_speech, stories, words, _model().find(words))) if stories else []
+
+
+def _tokens(story: Story) -> Tokens:
+    sentences = story.sentences
+    ends = [*sentences[1:], len(story.text)]
+    if max(map(sub, ends, sentences)) > _LONGEST:
+        sentences = [cut for span in zip(sentences, ends, strict=True) for cut in range(*span, _LONGEST)]
+    return tokenise(story.text, story.paragraphs, sentences)
+
+
+def _speech(story: Story, words: Words, cues: Sequence[Cue]) -> Speech:
+    text, _, _, mentions, chains, roles = story
     starts, ends = words.tokens.starts.data, words.tokens.ends.data
     names = Names(words, mentions, chains)
     parts, speakers = names.parts, Speakers(text, words, names, roles)
@@ -64,7 +76,7 @@ def find_speech(
 
     rows = []
     known: dict[int, tuple[int, int, int, int]] = {}
-    for first, stop, token in find_spans(parts, model.find(words), model.endings, unclosed):
+    for first, stop, token in find_spans(parts, cues, _model().endings, unclosed):
         if token not in known:
             head = speakers.head(token)
             name = speakers.resolve(head)

@@ -6,7 +6,7 @@ the verb. The second scores each noun or pronoun of the sentence as its speaker.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,8 +62,7 @@ class Featuriser:
         self.sizes = sum(of_verbs), sum(of_pairs)
         self._verb_bases, self._pair_bases = (np.cumsum([0, *n[:-1]])[:, None] for n in (of_verbs, of_pairs))
 
-    def features(self, words: Words) -> Features:
-        entries = words.entries
+    def features(self, entries: NDArray[np.intp]) -> Features:
         counted = self._counters.take(entries).cumsum()
         breaks = self._breaks.take(entries).nonzero()[0]
         cues = self._vocabulary.cues.take(entries)
@@ -126,11 +125,12 @@ class CueModel:
         )
         """Whether the content ends at each kind of :func:`spans.turns`."""
 
-    def find(self, words: Words) -> list[Cue]:
-        """The verbs that report speech, in the order of the text."""
-        found = self._featuriser.features(words)
+    def find(self, texts: Sequence[Words]) -> list[list[Cue]]:
+        """The verbs that report speech in each text, in order."""
+        found = self._featuriser.features(np.concatenate([words.entries for words in texts]))
+        cues: list[list[Cue]] = [[] for _ in texts]
         if not found.of_pairs.size:
-            return []
+            return cues
         verbs = np.add.reduce(self._verbs.take(found.of_verbs, 0), 0, np.int16)
         pairs = np.add.reduce(self._pairs.take(found.of_pairs, 0), 0, np.int16)
         own = len(self._places)
@@ -144,7 +144,11 @@ class CueModel:
         after = odds[:, AFTER:].sum(1)
         reported = after + odds[:, BEFORE]
         sure = (reported > LEAST_CONFIDENCE * (reported + odds[:, NOTHING])) & found.possible.any(1)
-        contents = (found.verbs + 1 + odds[:, AFTER:].argmax(1)) * (after > odds[:, BEFORE])
-        return list(
-            zip(found.verbs[sure].tolist(), speakers[sure].tolist(), contents[sure].tolist(), strict=True)
-        )
+        bases = np.cumsum([0, *(len(words.entries) for words in texts)])
+        owners = bases.searchsorted(found.verbs, "right") - 1
+        own_verbs = found.verbs - bases[owners]
+        contents = (own_verbs + 1 + odds[:, AFTER:].argmax(1)) * (after > odds[:, BEFORE])
+        rows = np.stack([owners, own_verbs, speakers - bases[owners], contents], 1)[sure]
+        for owner, verb, speaker, content in rows.tolist():
+            cues[owner].append((verb, speaker, content))
+        return cues

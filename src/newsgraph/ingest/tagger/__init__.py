@@ -11,7 +11,7 @@ from functools import cache
 from typing import Protocol
 
 from newsgraph.ingest.tagger.naming import BUILTIN, FOLDERS, SPACY_PREFIX, builtin_name
-from newsgraph.language.profiles import profile, profiles
+from newsgraph.language.profiles import ENGLISH, profile, profiles
 from newsgraph.model import Span
 
 __all__ = ["Tagger", "load_tagger", "tagger_for", "tagger_names"]
@@ -24,7 +24,7 @@ class Tagger(Protocol):
     language: str | None = None
     """The only one that it reads, if that is known."""
 
-    def tag(self, documents: Sequence[Sequence[str]]) -> list[list[list[Span]]]:
+    def tag(self, documents: Sequence[Sequence[str]], language: str = ENGLISH) -> list[list[list[Span]]]:
         """Return sorted, non-overlapping spans for each field (title, text) of each document."""
         ...
 

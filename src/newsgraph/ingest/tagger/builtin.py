@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 import threading
-from bisect import bisect
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain, groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,11 +13,12 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from newsgraph.ingest.tagger.inputs import Inputs, lay_out
+from newsgraph.ingest.tagger.inputs import REACH, Inputs, lay_out
 from newsgraph.ingest.tagger.naming import MODEL_FOLDER, builtin_name
 from newsgraph.ingest.tagger.spans import RawSpan, tidy_spans
 from newsgraph.ingest.tagger.tokens import PASSAGE_CHARACTERS, TOKEN, passages, unwrap
 from newsgraph.ingest.tagger.vocabulary import Vocabulary
+from newsgraph.language.profiles import ENGLISH
 from newsgraph.model import TYPES, Span
 
 CLASSES = (*TYPES, "OTHER", "NONE")
@@ -30,7 +30,11 @@ LEAST_CONFIDENCE, LEAST_MULTILINGUAL_CONFIDENCE = 0.4, 0.55
 UNSIGNED_ZERO = 128
 """The network takes word vectors as unsigned bytes, with this for zero."""
 
-CACHED_TOKENS = 250_000
+CACHED_TOKENS = 220_000
+_GROUP_CHARACTERS = 400_000
+"""So much text is laid out and decoded at once."""
+_CAPACITY = CACHED_TOKENS + _GROUP_CHARACTERS + PASSAGE_CHARACTERS
+_PADDING = [""] * REACH
 _FIELD_BREAK = "\n\n"
 
 
@@ -61,64 +65,79 @@ class BuiltinTagger:
                 arrays[name] for name in ("keys", "lexicon", "features")
             )
             self._inner = json.loads(arrays["inner"].item()) if "inner" in arrays else {}
-        self._vectors = np.zeros((CACHED_TOKENS, self._lexicon.shape[1] + self._features.shape[1]), np.uint8)
+        self._vectors = np.zeros((_CAPACITY, self._lexicon.shape[1] + self._features.shape[1]), np.uint8)
         self._forget_tokens()
         self._lock = threading.Lock()
 
-    def tag(self, documents: Sequence[Sequence[str]]) -> list[list[list[Span]]]:
+    def tag(self, documents: Sequence[Sequence[str]], language: str = ENGLISH) -> list[list[list[Span]]]:
         """Return the names in each field of each document. A document's fields are read together."""
-        with self._lock:
-            return [self._tag_document([unwrap(field) for field in fields]) for fields in documents]
-
-    def _tag_document(self, fields: Sequence[str]) -> list[list[Span]]:
-        found: list[RawSpan] = []
-        for offset, passage in passages(_FIELD_BREAK.join(fields)):
-            starts, ends, classes, confidence = self.guess(passage)
+        documents = [[unwrap(field) for field in fields] for fields in documents]
+        texts = ["".join([field + _FIELD_BREAK for field in fields]) for fields in documents]
+        bases = np.cumsum([0, *(len(field) + len(_FIELD_BREAK) for fields in documents for field in fields)])
+        # Each passage, with its offset in all the texts end to end.
+        cut = [
+            (base + offset, passage)
+            for base, text in zip(accumulate(map(len, texts), initial=0), texts, strict=False)
+            for offset, passage in passages(text.removesuffix(_FIELD_BREAK))
+        ]
+        found: list[list[RawSpan]] = [[] for _ in bases]
+        for _, group in groupby(cut, lambda placed: placed[0] // _GROUP_CHARACTERS):
+            offsets, together = zip(*group, strict=True)
+            with self._lock:
+                starts, ends, classes, confidence = self.guess(*together, offsets=offsets)
             names = (classes < len(TYPES)) & (confidence > self._least)
-            kinds = map(TYPES.__getitem__, classes[names].tolist())
-            found += zip(
-                (starts[names] + offset).tolist(), (ends[names] + offset).tolist(), kinds, strict=True
-            )
-        bases = list(accumulate((len(field) + len(_FIELD_BREAK) for field in fields), initial=0))
-        per_field: list[list[RawSpan]] = [[] for _ in fields]
-        for start, end, kind in found:
             # A field's first token starts in the break before it, so the end says where a name lies.
-            number = bisect(bases, end) - 1
-            per_field[number].append((max(start - bases[number], 0), end - bases[number], kind))
-        return list(map(tidy_spans, fields, per_field))
+            owners = bases.searchsorted(ends[names]) - 1
+            rows = (
+                owners,
+                (starts[names] - bases[owners]).clip(0),
+                ends[names] - bases[owners],
+                classes[names],
+            )
+            for owner, start, end, kind in zip(*(row.tolist() for row in rows), strict=True):
+                found[owner].append((start, end, TYPES[kind]))
+        spans = iter(found)
+        return [[tidy_spans(field, next(spans), language) for field in fields] for fields in documents]
 
-    def guess(self, passage: str) -> Guesses:
-        """Return the predictions for one passage, before doubtful names are dropped. Not thread-safe."""
-        numbers = self._number(TOKEN.findall(passage))
+    def guess(self, *texts: str, offsets: Sequence[int] = (0,)) -> Guesses:
+        """Return the predictions for passages at these offsets, doubtful ones too. Not thread-safe."""
+        numbers = self._number(chain.from_iterable(TOKEN.findall(text) + _PADDING for text in texts))
         inputs = lay_out(numbers, self._vocabulary)
         if not len(inputs.positions):
             return Guesses(inputs.positions, inputs.positions, inputs.positions, np.zeros(0, np.float32))
-        bounds = np.concatenate([[0], self._vocabulary.lengths[numbers]]).cumsum()
-        return _decode(inputs, bounds, *self._run(inputs))
+        lasts = np.flatnonzero(numbers == 0)[REACH - 1 :: REACH]
+        lengths = self._vocabulary.lengths[numbers].astype(np.intp)
+        lengths[lasts[:-1]] = np.diff(offsets) - [len(text) for text in texts[:-1]]
+        bounds = np.concatenate([offsets[:1], lengths]).cumsum()
+        # The network scales its numbers to all that it is given, so each passage has a run of its own.
+        cuts = pairwise([0, *inputs.positions.searchsorted(lasts).tolist()])
+        outputs = [self._run(inputs, slice(first, stop)) for first, stop in cuts if first < stop]
+        return _decode(inputs, bounds, *map(np.concatenate, zip(*outputs, strict=True)))
 
     def _forget_tokens(self) -> None:
-        self._vocabulary = Vocabulary(self._keys, CACHED_TOKENS, self._inner)
+        self._vocabulary = Vocabulary(self._keys, _CAPACITY, self._inner)
         self._known: int = 0
 
-    def _number(self, tokens: list[str]) -> NDArray[np.intp]:
+    def _number(self, tokens: Iterable[str]) -> NDArray[np.intp]:
         """Number the tokens, and work out the vectors of those not met before."""
-        if len(self._vocabulary) + PASSAGE_CHARACTERS > CACHED_TOKENS:
+        if len(self._vocabulary) > CACHED_TOKENS:
             self._forget_tokens()
         numbers = self._vocabulary.number(tokens)
         new = slice(self._known, len(self._vocabulary))
         # Whole numbers add exactly, so a vector is the same whichever passage first had the token.
-        spelling = self._features[self._vocabulary.features[new]].sum(axis=1, dtype=np.int16)
+        spelling = self._features.take(self._vocabulary.features[new].T, 0).sum(axis=0, dtype=np.int16)
         self._vectors[new] = UNSIGNED_ZERO + np.hstack(
             [self._lexicon[self._vocabulary.entries[new]], spelling.clip(-127, 127)]
         )
         self._known = new.stop
         return numbers
 
-    def _run(self, inputs: Inputs) -> list[NDArray[np.float32]]:
+    def _run(self, inputs: Inputs, rows: slice) -> list[NDArray[np.float32]]:
+        groups = inputs.groups[rows]
         feed = {
-            "windows": self._vectors.take(inputs.windows, axis=0).reshape(len(inputs.windows), -1),
-            "groups": inputs.groups,
-            "follows": inputs.follows.astype(np.float32)[:, None],
+            "windows": self._vectors.take(inputs.windows[rows], axis=0).reshape(len(groups), -1),
+            "groups": np.sort(groups).searchsorted(groups),
+            "follows": inputs.follows[rows, None].astype(np.float32),
         }
         outputs: list[NDArray[np.float32]] = self._network.run(None, feed)
         return outputs

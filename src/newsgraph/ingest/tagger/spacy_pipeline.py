@@ -10,6 +10,7 @@ from newsgraph.errors import NewsgraphError
 from newsgraph.ingest.tagger.naming import SPACY_PREFIX, versioned
 from newsgraph.ingest.tagger.spans import LABEL_TYPES, RawSpan, tidy_spans
 from newsgraph.ingest.tagger.tokens import passages, unwrap
+from newsgraph.language.profiles import ENGLISH
 from newsgraph.model import Span
 
 _NOT_FOR_NAMES = ("tagger", "morphologizer", "parser", "senter", "attribute_ruler", "lemmatizer")
@@ -49,7 +50,7 @@ class SpacyTagger:
             if name in _NOT_FOR_NAMES or (listeners and "ner" not in listeners):
                 self._nlp.disable_pipe(name)
 
-    def tag(self, documents: Sequence[Sequence[str]]) -> list[list[list[Span]]]:
+    def tag(self, documents: Sequence[Sequence[str]], language: str = ENGLISH) -> list[list[list[Span]]]:
         """Return the names in each field of each document."""
         documents = [[unwrap(field) for field in fields] for fields in documents]
         found: list[list[list[RawSpan]]] = [[[] for _ in fields] for fields in documents]
@@ -68,4 +69,7 @@ class SpacyTagger:
                     for entity in doc.ents
                     if entity.label_ in LABEL_TYPES
                 ]
-        return [list(map(tidy_spans, fields, spans)) for fields, spans in zip(documents, found, strict=True)]
+        return [
+            [tidy_spans(*pair, language) for pair in zip(fields, spans, strict=True)]
+            for fields, spans in zip(documents, found, strict=True)
+        ]

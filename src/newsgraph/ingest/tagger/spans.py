@@ -43,7 +43,7 @@ _GENERIC = re.compile(
 )
 
 
-def tidy_spans(text: str, spans: Iterable[RawSpan]) -> list[Span]:
+def tidy_spans(text: str, spans: Iterable[RawSpan], language: str = "en") -> list[Span]:
     """Trim titles, possessives and punctuation; part names that were glued or lie on two lines."""
     return [
         Span(start + left, start + right, kind)

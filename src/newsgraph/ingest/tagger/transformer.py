@@ -13,6 +13,7 @@ from newsgraph.errors import NewsgraphError
 from newsgraph.ingest.tagger.naming import SPACY_PREFIX, versioned
 from newsgraph.ingest.tagger.spans import LABEL_TYPES, RawSpan, tidy_spans
 from newsgraph.ingest.tagger.tokens import passages, unwrap
+from newsgraph.language.profiles import ENGLISH
 from newsgraph.model import Span
 
 _PASSAGE_CHARACTERS = 1200
@@ -56,10 +57,11 @@ class TransformerTagger:
         folder = Path(model)
         self.name = versioned(folder.resolve().name if folder.is_dir() else model, _digest(self._model))
 
-    def tag(self, documents: Sequence[Sequence[str]]) -> list[list[list[Span]]]:
+    def tag(self, documents: Sequence[Sequence[str]], language: str = ENGLISH) -> list[list[list[Span]]]:
         """Return the names in each field of each document."""
         return [
-            [tidy_spans(field, self._names(field)) for field in map(unwrap, fields)] for fields in documents
+            [tidy_spans(field, self._names(field), language) for field in map(unwrap, fields)]
+            for fields in documents
         ]
 
     def _names(self, text: str) -> list[RawSpan]:

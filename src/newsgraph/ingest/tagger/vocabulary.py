@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
+from itertools import repeat
+from operator import add, itemgetter, or_
 from zlib import crc32
 
 import numpy as np
@@ -20,7 +23,11 @@ WORD_FEATURES = 2
 _SHAPES = bytes.maketrans(
     b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", b"x" * 26 + b"X" * 26 + b"d" * 10
 )
-_LONG_RUN = re.compile(rb"(.)\1{4,}")
+_shortened = lru_cache(1 << 12)(partial(re.compile(rb"(.)\1{4,}").sub, rb"\1\1\1\1\1"))
+_AFFIXES = [itemgetter(slice(size)) for size in (2, 3, 4)] + [
+    itemgetter(slice(-n, None)) for n in (1, 2, 3, 4)
+]
+_SETTING = SPACED | BREAK | GLUED
 
 
 def spelling(token: str) -> bytes:
@@ -29,30 +36,28 @@ def spelling(token: str) -> bytes:
     return (word if word.isascii() else anyascii(word)).encode()
 
 
-def describe(token: str) -> list[int]:
-    """Return a token's length, flags, lexicon key and feature hashes, in that order."""
-    flags = token_flags(token)
-    word = spelling(token)
-    lower = word.lower()
-    shape = _LONG_RUN.sub(rb"\1\1\1\1\1", word.translate(_SHAPES))
-    middle = len(word) // 2
+def _checksums(texts: Iterable[bytes], starts: int | Iterable[int]) -> NDArray[np.uint32]:
+    return np.fromiter(map(crc32, texts, repeat(starts) if isinstance(starts, int) else starts), np.uint32)
+
+
+def _features(
+    tokens: Sequence[str], flags: Sequence[int], words: Sequence[bytes]
+) -> list[NDArray[np.uint32]]:
+    """Return the tokens' lexicon keys, and then their hashes for each feature."""
+    lower = [word.lower() for word in words]
+    shapes = [_shortened(word.translate(_SHAPES)) for word in words]
+    initials = [shape[:1] for shape in shapes]
+    settings = [4 + (own & _SETTING) + token.isascii() for token, own in zip(tokens, flags, strict=True)]
+    middles = [word[len(word) // 2 - (len(word) > 1) : len(word) // 2 + 2] for word in lower]
     # Each kind of feature starts its checksum from a different value.
     return [
-        len(token),
-        flags,
-        crc32(lower),
-        crc32(lower, 1),
-        crc32(lower + shape[:1], 2),
-        crc32(shape, 3),
-        crc32(shape[:1], 4 + (flags & (SPACED | BREAK | GLUED)) + token.isascii()),
-        crc32(lower[:2], 6),
-        crc32(lower[:3], 7),
-        crc32(lower[:4], 8),
-        crc32(lower[-1:], 9),
-        crc32(lower[-2:], 10),
-        crc32(lower[-3:], 11),
-        crc32(lower[-4:], 12),
-        crc32(lower[max(middle - 1, 0) : middle + 2], 13),
+        _checksums(lower, 0),
+        _checksums(lower, 1),
+        _checksums(map(add, lower, initials), 2),
+        _checksums(shapes, 3),
+        _checksums(initials, settings),
+        *(_checksums(map(part, lower), start) for start, part in enumerate(_AFFIXES, 6)),
+        _checksums(middles, 13),
     ]
 
 
@@ -75,24 +80,24 @@ class Vocabulary(dict[str, int]):
         self.features = np.zeros((capacity, FEATURES_PER_WORD), np.uint16)
         self._lexicon_keys = lexicon_keys
         self._inner = inner or {}
-        self._new: list[list[int]] = []
+        self._new: list[str] = []
         self.number([""])
 
     def __missing__(self, token: str) -> int:
-        self._new.append(described := describe(token))
-        described[1] |= self._inner.get(token, 0)
+        self._new.append(token)
         self[token] = number = len(self)
         return number
 
-    def number(self, tokens: Sequence[str]) -> NDArray[np.intp]:
+    def number(self, tokens: Iterable[str]) -> NDArray[np.intp]:
         """Return each token's number. The caller sees to it that there is room for new ones."""
-        numbers = np.fromiter(map(self.__getitem__, tokens), np.intp, len(tokens))
-        if self._new:
-            new = np.array(self._new, np.uint32)
+        numbers = np.fromiter(map(self.__getitem__, tokens), np.intp)
+        if new := self._new:
+            rows, flags = slice(len(self) - len(new), len(self)), list(map(token_flags, new))
+            keys, *features = _features(new, flags, list(map(spelling, new)))
+            self.lengths[rows], self.words[rows] = list(map(len, new)), keys
+            self.flags[rows] = list(map(or_, flags, map(self._inner.get, new, repeat(0))))
+            self.features[rows] = np.array(features).T % FEATURE_ROWS
+            places = np.searchsorted(self._lexicon_keys[:-1], keys)
+            self.entries[rows] = np.where(self._lexicon_keys[places] == keys, places + 1, 0)
             self._new = []
-            rows = slice(len(self) - len(new), len(self))
-            self.lengths[rows], self.flags[rows], self.words[rows] = new[:, :3].T
-            self.features[rows] = new[:, 3:] % FEATURE_ROWS
-            places = np.searchsorted(self._lexicon_keys[:-1], new[:, 2])
-            self.entries[rows] = np.where(self._lexicon_keys[places] == new[:, 2], places + 1, 0)
         return numbers
