@@ -83,6 +83,38 @@ def test_descriptions_and_explanations(news):
     assert "analyst, Acme Corp (1 article, 2011-03-01) [2011-03-01]" in str(news.explain("Dunmore", "Lowe"))
 
 
+def test_descriptions_follow_updates_and_verdicts(news, monkeypatch):
+    def described():
+        return dict(news.people().select("name", "description").rows())
+
+    monkeypatch.setattr("newsgraph.pipeline.build.SMALL", 0)
+    news.import_articles(
+        {"text": f"Mayor Peter Lowe {did}."}
+        for did in ("opened the bridge on Friday", "lost a vote on taxes")
+    )
+    assert not news.update().full
+    before = described()
+    assert before == {"Anna Dunmore": "chief executive, Acme Corp", "Peter Lowe": "Mayor"}
+    news.split("Anna Dunmore", articles=["2012-09-01"])
+    assert any("Finance Minister" in text for text in news.people("Anna Dunmore")["description"])
+    news.undo()
+    assert described() == before and news._store.value("SELECT count(*) FROM descriptions") == 2
+
+
+def test_a_person_who_is_retyped_has_no_roles_or_quotes_until_that_is_undone(news):
+    def held():
+        frames = news.roles(), news.roles(organisation="Acme"), news.role_mentions(), news.quotes()
+        shown = news.entities().filter(name="Peter Lowe")["description"].count()
+        return [len(frame.filter(name="Peter Lowe")) for frame in frames] + [shown]
+
+    news.build(types="person,org")
+    assert held() == [1] * 5
+    news.retype("Peter Lowe", "org")
+    assert held() == [0] * 5 and news.entity("Peter Lowe")["type"] == "ORG"
+    news.undo()
+    assert held() == [1] * 5
+
+
 def test_the_command(news):
     arguments = ["roles", "--at", "Acme", "--on", "2011", "--with-text", "--store", str(news.path)]
     printed = CliRunner().invoke(app, arguments).output

@@ -18,9 +18,12 @@ from newsgraph.matching.resolution.settings import BuildSettings
 from newsgraph.model.annotations import digest
 from newsgraph.model.verdict import Verdict
 from newsgraph.pipeline import recounting
+from newsgraph.query.descriptions import describe
 from newsgraph.query.link_constraints import link_constraints
-from newsgraph.store import Store, annotated, build_inputs, postings, results, statistics, verdicts
+from newsgraph.store import Store, annotated, build_inputs, holders, postings, results, statistics, verdicts
 
+REDESCRIBED = 1.1
+"""An update describes somebody again each time that their units have grown by this factor."""
 _OBEYED = schema(Int64="verdict reference")
 _SIDES = ["entity_a", "entity_b"]
 
@@ -71,6 +74,7 @@ def obey(
     """
     is_full = incumbents is not None
     if is_full and not in_force(store):
+        _describe(store, None)
         return recounting.judge(store, settings, counts, None)
     tolerance = 0 if change is None else recounting.DRIFT
     change = change or Change((), (), (), pl.DataFrame(schema=MATCHES), pl.lit(False))
@@ -127,16 +131,26 @@ def obey(
     )
     results.replace(store, "retired_ids", ended, retired)
     _save_matches(store, model, obeyed, labelled, clusters, stored_matches, overruled)
-    holders = obeyed.postings.filter(pl.col("entity").is_in(parts), pl.col("reference").is_in(references))
-    results.replace(store, "split_off", holders.select("reference", key="entity").unique(), cut)
+    parted = obeyed.postings.filter(pl.col("entity").is_in(parts), pl.col("reference").is_in(references))
+    results.replace(store, "split_off", parted.select("reference", key="entity").unique(), cut)
     moved = results.load(store, "moved_mentions")
     moved = moved.join(before.select("article", moved_to="chain"), on=["article", "moved_to"], how="semi")
     results.replace(store, "moved_mentions", obeyed.moved, moved)
 
     gone = pl.Series(sorted(set(scope) - set(shown["entity"])), dtype=pl.Int64)
-    pairs, grown, more = recounting.recount(store, before, after, shown, gone, settings, tolerance)
+    pairs, units, more = recounting.recount(store, before, after, shown, gone, settings)
+    now, was = pl.col("units"), pl.col("before")
+    grown = units.filter((now - was).abs() > tolerance * was)["key"]
     judged = recounting.judge(store, settings, counts, None if is_full else (pairs, grown))
+    is_due = (now.log(REDESCRIBED).floor() != was.log(REDESCRIBED).floor()) | (now <= 1 / (REDESCRIBED - 1))
+    _describe(store, None if is_full else units.filter(is_due | (not tolerance))["key"])
     return judged | {"entities": counts["entities"] + more}
+
+
+def _describe(store: Store, keys: pl.Series | None) -> None:
+    if keys is None or len(keys):
+        present = None if keys is None else holders.descriptions(store, keys)
+        results.replace(store, "descriptions", describe(store, keys), present)
 
 
 def _identity(verdict: Verdict) -> int:

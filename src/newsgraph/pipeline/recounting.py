@@ -28,17 +28,16 @@ def recount(
     named: pl.DataFrame,
     gone: pl.Series,
     settings: EdgeFilter,
-    tolerance: float,
-) -> tuple[pl.DataFrame, pl.Series, int]:
+) -> tuple[pl.DataFrame, pl.DataFrame, int]:
     """Replace some appearances, and bring the entities, margins and pairs in line.
 
     Args:
         named: ``entity, type, name`` of the entities that are new or may have a new name.
         gone: The entities that are no more.
-        tolerance: The share by which an entity's units may change without calling for new tests.
 
     Returns:
-        The pairs whose count changed, the entities whose units did, and how many more entities there are.
+        The pairs whose count changed; each entity's ``key``, ``units`` and those ``before``; and how many
+        more entities there are.
     """
     removed, added = (a.join(b, on=a.columns, how="anti") for a, b in ((before, after), (after, before)))
     moves = pl.concat(
@@ -83,8 +82,7 @@ def recount(
     )
     units = units.fill_null(0)
     _change_pairs(store, changes, units, settings)
-    grown = units.filter((pl.col("units") - pl.col("before")).abs() > tolerance * pl.col("before"))
-    return changes.select(ENDS), grown["key"], len(rows) - len(stored)
+    return changes.select(ENDS), units, len(rows) - len(stored)
 
 
 def judge(

@@ -15,9 +15,6 @@ ORGANISATION_SHARE = 0.1
 TIE_SHARE = 0.2
 """Somebody with no role is described by an organisation that this share of their stories ties them to."""
 
-FEW = 5_000
-"""For more entities than this it is quicker to read all roles."""
-
 
 def with_kind(roles: pl.DataFrame) -> pl.DataFrame:
     """Roles spelled out, with the ``kind`` that is the same for "Sen." and "senator"."""
@@ -26,9 +23,9 @@ def with_kind(roles: pl.DataFrame) -> pl.DataFrame:
     return roles.join(forms, on="role").with_columns(role="full").drop("full")
 
 
-def commonest(roles: pl.DataFrame, by: list[str], column: str) -> pl.DataFrame:
+def commonest(roles: pl.DataFrame, by: list[str], column: str, count: pl.Expr | None = None) -> pl.DataFrame:
     """The commonest value of a column in each group, with its ``count``. Ties go by the alphabet."""
-    counts = roles.drop_nulls(column).group_by(*by, column).len("count")
+    counts = roles.drop_nulls(column).group_by(*by, column).agg(count=pl.len() if count is None else count)
     return counts.sort("count", column, descending=[True, False]).unique(by, keep="first")
 
 
@@ -42,26 +39,29 @@ def phrase(organisation: str) -> pl.Expr:
     return opening.when("former").then(pl.lit("former ")).otherwise(pl.lit("")) + words
 
 
-def descriptions(store: Store, keys: Collection[int]) -> pl.DataFrame:
-    """``key, description`` for those of the entities that have a role."""
-    said = holders.of_entities(store, keys if len(keys) <= FEW else None, brief=True)
-    said = with_kind(said.unique())
+def describe(store: Store, keys: Collection[int] | None) -> pl.DataFrame:
+    """Work out ``entity, description`` for those of some entities, or of all, that have a role."""
+    said = with_kind(holders.tally(store, keys))
+    rows = pl.col("rows").sum()
     kinds = said.group_by("entity", "kind").agg(
-        rows=pl.len(), former=pl.col("former").mean() > 0.5, placed=pl.col("organisation_name").count()
+        rows,
+        former=2 * (pl.col("rows") * pl.col("former")).sum() > rows,
+        placed=(pl.col("rows") * pl.col("organisation_name").is_not_null()).sum(),
     )
-    best = kinds.sort(pl.col("kind") == "", -pl.col("rows").cast(int), -pl.col("placed").cast(int), "kind")
+    best = kinds.sort(pl.col("kind") == "", -pl.col("rows"), -pl.col("placed"), "kind")
     best = best.unique("entity", keep="first")
     bare = best.filter(kind="")["entity"]
     best = best.join(selecting.stored_units(store, bare), on="entity", how="left")
     best = best.filter((pl.col("rows") >= TIE_SHARE * pl.col("units")).fill_null(True))
     said = said.join(best, on=["entity", "kind"], how="semi")
-    best = best.join(commonest(said, ["entity"], "role").drop("count"), on="entity")
-    best = best.join(commonest(said, ["entity"], "organisation_name"), on="entity", how="left")
+    best = best.join(commonest(said, ["entity"], "role", rows).drop("count"), on="entity")
+    best = best.join(commonest(said, ["entity"], "organisation_name", rows), on="entity", how="left")
     usual = pl.col("count") >= ORGANISATION_SHARE * pl.col("rows")
     best = best.with_columns(pl.when(usual | (pl.col("role") == "")).then("organisation_name"))
-    return best.select(key="entity", description=phrase("organisation_name"))
+    return best.select("entity", description=phrase("organisation_name"))
 
 
 def with_descriptions(store: Store, entities: pl.DataFrame) -> pl.DataFrame:
-    """A frame of entities, with the ``description`` of each ``key``."""
-    return entities.join(descriptions(store, entities["key"]), on="key", how="left", maintain_order="left")
+    """A frame of entities, with the ``description`` that the results hold for each ``key``."""
+    found = holders.descriptions(store, entities["key"])
+    return entities.join(found, left_on="key", right_on="entity", how="left", maintain_order="left")

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import polars as pl
 
 from newsgraph.store.connection import AMONG, Store, listed
-from newsgraph.store.queries import UNBUILT, column_frame, integers, texts
+from newsgraph.store.queries import UNBUILT, column_frame, integers, only_people, texts
 
 SAID = integers("article", "entity", "former") | texts("role", "organisation_name")
 """What a description needs."""
@@ -17,6 +18,8 @@ HELD = (
     | texts("organisation", "article_id", "published")
 )
 
+_KIND = list(SAID)[1:]
+_AT_ONCE = 50_000
 _MOVED = "FROM moved_mentions m WHERE (m.article, m.chain, m.name) = (r.article, r.chain, r.name)"
 _COLUMNS = """
     r.*, a.entity,
@@ -30,26 +33,41 @@ def of_entities(
     store: Store, keys: Iterable[int] | None, *, brief: bool = False, articles: Iterable[int] | None = None
 ) -> pl.DataFrame:
     """:data:`HELD`, or only :data:`SAID`, where the given people count in these articles; None is all."""
-    where = f"a.counted = 1 AND a.article NOT IN {UNBUILT}" + f" AND a.article {AMONG}" * (
-        articles is not None
-    )
+    where = "a.counted = 1" + f" AND a.article {AMONG}" * (articles is not None)
+    parameters = [listed(each) for each in (articles, keys) if each is not None]
     if keys is None:
-        rows = _from_roles(where)
-    else:
-        where += f" AND a.entity {AMONG}"
-        rows = f"""
-            SELECT {_COLUMNS} FROM appearances a CROSS JOIN roles r USING (article, chain)
-            WHERE {where} AND NOT EXISTS (SELECT 1 {_MOVED})
-            UNION ALL
-            SELECT {_COLUMNS} FROM moved_mentions m CROSS JOIN roles r USING (article, chain, name)
-            CROSS JOIN appearances a ON a.article = m.article AND a.chain = moved_to WHERE {where}"""
-    parameters = [listed(each) for each in (articles, keys) if each is not None] * (1 if keys is None else 2)
-    return column_frame(store, SAID if brief else HELD, f"FROM ({rows})", *parameters)
+        return _held(store, SAID if brief else HELD, _from_roles(where), *parameters)
+    rows = _from_entities(f"{where} AND a.article NOT IN {UNBUILT}")
+    return _held(store, SAID if brief else HELD, rows, *parameters * 2)
+
+
+def tally(store: Store, keys: Iterable[int] | None) -> pl.DataFrame:
+    """:data:`SAID` with the number of ``rows`` in place of the article, for a build that is being written."""
+
+    def counted(rows: str, *parameters: Any) -> pl.DataFrame:
+        said = _held(store, SAID, rows, *parameters).unique()
+        return said.group_by(_KIND).agg(rows=pl.len().cast(pl.Int64))
+
+    if keys is not None:
+        return counted(_from_entities("a.counted = 1"), *[listed(keys)] * 2)
+    rows, parts = _from_roles("a.counted = 1 AND r.article >= ? AND r.article < ?", "1"), []
+    for start in range(0, (store.value("SELECT max(article) FROM roles") or 0) + 1, _AT_ONCE):
+        parts.append(counted(rows, start, start + _AT_ONCE))
+        if sum(map(len, parts)) > 2 * len(parts[0]):
+            parts = [pl.concat(parts).group_by(_KIND).sum()]
+    return pl.concat(parts).group_by(_KIND).sum()
+
+
+def descriptions(store: Store, keys: Iterable[int]) -> pl.DataFrame:
+    """``entity, description``, for those that have one."""
+    rest = f"FROM descriptions WHERE entity {AMONG}"
+    return column_frame(store, integers("entity") | texts("description"), rest, listed(keys))
 
 
 def in_articles(store: Store, keys: Iterable[int]) -> pl.DataFrame:
     """:data:`HELD` for all roles in some articles, resolved or not."""
-    return column_frame(store, HELD, f"FROM ({_from_roles(f'r.article {AMONG}')})", listed(keys))
+    found = column_frame(store, HELD, f"FROM ({_from_roles(f'r.article {AMONG}')})", listed(keys))
+    return only_people(store, found)
 
 
 def at_organisation(store: Store, names: Iterable[str], keys: Iterable[int]) -> pl.DataFrame:
@@ -58,7 +76,7 @@ def at_organisation(store: Store, names: Iterable[str], keys: Iterable[int]) -> 
         organisation_name {AMONG} OR organisation {AMONG} OR (r.article, organisation_chain) IN (
             SELECT article, chain FROM appearances WHERE entity {AMONG}))""")
     named = listed(names)
-    return column_frame(store, HELD, f"FROM ({rows})", named, named, listed(keys))
+    return _held(store, HELD, rows, named, named, listed(keys))
 
 
 def organisation_names(store: Store) -> list[str]:
@@ -69,8 +87,25 @@ def organisation_names(store: Store) -> list[str]:
     return sorted({name for row in rows for name in row})
 
 
-def _from_roles(where: str) -> str:
+def _held(store: Store, columns: Mapping[str, Any], rows: str, *parameters: Any) -> pl.DataFrame:
+    return only_people(store, column_frame(store, columns, f"FROM ({rows})", *parameters)).drop_nulls(
+        "entity"
+    )
+
+
+def _from_roles(where: str, is_built: str = f"a.article NOT IN {UNBUILT}") -> str:
     return f"""
         SELECT {_COLUMNS} FROM roles r LEFT JOIN appearances a ON a.article = r.article
-            AND a.chain = coalesce((SELECT moved_to {_MOVED}), r.chain) AND a.article NOT IN {UNBUILT}
+            AND a.chain = coalesce((SELECT moved_to {_MOVED}), r.chain) AND {is_built}
         WHERE {where}"""
+
+
+def _from_entities(where: str) -> str:
+    """It takes the parameters of ``where`` and a list of entities, twice."""
+    where += f" AND a.entity {AMONG}"
+    return f"""
+        SELECT {_COLUMNS} FROM appearances a CROSS JOIN roles r USING (article, chain)
+        WHERE {where} AND NOT EXISTS (SELECT 1 {_MOVED})
+        UNION ALL
+        SELECT {_COLUMNS} FROM moved_mentions m CROSS JOIN roles r USING (article, chain, name)
+        CROSS JOIN appearances a ON a.article = m.article AND a.chain = moved_to WHERE {where}"""

@@ -194,6 +194,13 @@ def labels(store: Store, keys: Iterable[int] | None = None) -> pl.DataFrame:
     return column_frame(store, LABELS, f"FROM entities WHERE {where}", *parameters)
 
 
+def only_people(store: Store, found: pl.DataFrame) -> pl.DataFrame:
+    """Empty the ``entity`` of what was read of a person, where the vote or a verdict gave another type."""
+    rest = f"FROM entities WHERE key {AMONG} AND type != 'PERSON'"
+    others = integer_frame(store, ["key"], rest, listed(found["entity"].drop_nulls().unique()))["key"]
+    return found.with_columns(pl.when(~pl.col("entity").is_in(others.implode())).then("entity"))
+
+
 def entities(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
     """:data:`ENTITIES`, the most written about first. Each list of aliases starts with the commonest."""
     where, parameters = _only("key", keys)

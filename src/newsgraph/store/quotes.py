@@ -27,12 +27,14 @@ def chain_entities(
 
 def quotes(store: Store, articles: Collection[int], chains: pl.DataFrame) -> pl.DataFrame:
     """``article``, the columns of :data:`QUOTE`, and the speaker's ``entity`` among the chains, or null."""
-    return _load(store, "quotes", QUOTE, articles).join(chains, on=["article", "chain"], how="left")
+    found = _load(store, "quotes", QUOTE, articles).join(chains, on=["article", "chain"], how="left")
+    return queries.only_people(store, found)
 
 
 def gendered_words(store: Store, articles: Collection[int], chains: pl.DataFrame) -> pl.DataFrame:
     """``article``, the columns of :data:`GENDERED_WORD` and ``entity``, for the chains."""
-    return _load(store, "genders", GENDERED_WORD, articles).join(chains, on=["article", "chain"])
+    found = _load(store, "genders", GENDERED_WORD, articles).join(chains, on=["article", "chain"])
+    return queries.only_people(store, found).drop_nulls("entity")
 
 
 def _load(store: Store, column: str, layout: np.dtype[np.void], articles: Collection[int]) -> pl.DataFrame:

@@ -13,6 +13,7 @@ from newsgraph.export.web.index import Index, Part, Question
 from newsgraph.graph import trends
 from newsgraph.graph.analysis import weighted_adjacency
 from newsgraph.query import questions
+from newsgraph.query.descriptions import with_descriptions
 from newsgraph.store import browsing, holders, queries, search
 
 Answer = dict[str, Any]
@@ -116,17 +117,14 @@ def find(index: Index, asked: Question) -> Answer:
     keys = search.search_entities(index.store, (asked.text or "")[:200], types, min(end, 2_000) + 1)
     shown = pl.DataFrame({"key": keys[asked.offset : end]}, {"key": pl.Int64})
     known = queries.entities(index.store, shown["key"]).select("key", "aliases")
-    found = shown.join(known, on="key", maintain_order="left").with_columns(
-        description=pl.Series(index.descriptions(shown["key"]), dtype=pl.String)
-    )
+    found = with_descriptions(index.store, shown.join(known, on="key", maintain_order="left"))
     return {"rows": index.whole.nodes(found).to_dicts(), "more": len(keys) > end}
 
 
 def entity(index: Index, asked: Question) -> Answer:
     key = index.key(asked.entity)
     stored = queries.entities(index.store, [key]).select("key", "authority_id", "authority_url")
-    found = index.whole.nodes(stored).row(0, named=True)
-    return found | {"description": index.descriptions([key])[0]}
+    return index.whole.nodes(with_descriptions(index.store, stored)).row(0, named=True)
 
 
 def spellings(index: Index, asked: Question) -> Answer:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import Annotated, Any
 
@@ -15,7 +15,6 @@ from newsgraph.errors import NewsgraphError
 from newsgraph.export.web import tables
 from newsgraph.graph.counts import article_units, frequencies, incidence
 from newsgraph.query import quotes
-from newsgraph.query.descriptions import descriptions
 from newsgraph.query.occurrences import Occurrences, in_articles
 from newsgraph.query.review import ranked_pairs
 from newsgraph.query.view import View
@@ -128,9 +127,8 @@ class Index:
         self.build = results.last_build(store)
         self._slice = lru_cache(SLICES)(self._new_slice)
         self.whole = Part(self, None, {})
-        self._described: dict[tuple[int, int], str | None] = {}
         if before and before.build and self.build and browsing.only_updates_since(store, before.build.number):
-            self._described, held = before._described, before.__dict__
+            held = before.__dict__
             lasting = ["queue"] + ["communities"] * (self.build.statistics["edges"] > MANY_EDGES)
             lasting += ["articles", "about_articles"] * (self.build.revision == before.build.revision)
             self.__dict__ |= {name: held[name] for name in lasting if name in held}
@@ -187,15 +185,6 @@ class Index:
         self.whole.need_build()
         return ranked_pairs(self.store, QUEUE)
 
-    def descriptions(self, keys: Iterable[int]) -> list[str | None]:
-        """Each is kept for as long as its entity has the same number of stories."""
-        keys = list(keys)
-        units = dict(selecting.stored_units(self.store, keys).rows())
-        if new := [key for key in keys if (key, units[key]) not in self._described]:
-            found = dict(descriptions(self.store, new).rows())
-            self._described |= {(key, units[key]): found.get(key) for key in new}
-        return [self._described[key, units[key]] for key in keys]
-
     def preparations(self) -> list[Callable[[], object]]:
         """What is worth working out before it is asked for."""
         if self.build is None:
@@ -205,6 +194,5 @@ class Index:
             lambda: self.communities,
             lambda: self.incidence,
             lambda: self.whole.days,
-            lambda: self.descriptions(self.whole.counts["key"].head(10)),
             lambda: self.queue,
         ]

@@ -12,6 +12,7 @@ from newsgraph.export.web.answers import Answer, paged
 from newsgraph.export.web.index import Index, Question
 from newsgraph.model.quotes import KINDS
 from newsgraph.query import digest, feed_health, marked
+from newsgraph.query.descriptions import with_descriptions
 from newsgraph.query.review import DOUBTFUL
 from newsgraph.query.verdicts import describe, reference_keys
 from newsgraph.store import build_inputs, queries, samples, verdicts, watches
@@ -148,8 +149,8 @@ def _side(index: Index, key: int, spelling: str) -> Answer:
         store, keys, key
     )
     examples = [heading | {"sentences": read[key]} for key, heading in _headings(index, list(read)).items()]
-    node = index.whole.nodes(pl.DataFrame({"key": [key]})).row(0, named=True)
-    return node | {"spelling": spelling, "description": index.descriptions([key])[0], "examples": examples}
+    node = index.whole.nodes(with_descriptions(store, pl.DataFrame({"key": [key]}))).row(0, named=True)
+    return node | {"spelling": spelling, "examples": examples}
 
 
 QUESTIONS = (articles, article, quotes, review, history, watched, is_watched, news, feeds)

@@ -57,3 +57,9 @@ CREATE INDEX overruled_matches_by_b ON overruled_matches (entity_b);
 
 ALTER TABLE aliases ADD COLUMN outlets INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX retired_ids_by_successor ON retired_ids (successor);
+
+-- Each person's commonest role in a few words: see query/descriptions.py.
+CREATE TABLE descriptions (
+    entity INTEGER PRIMARY KEY,
+    description TEXT NOT NULL
+);
