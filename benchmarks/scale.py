@@ -13,6 +13,7 @@ import shutil
 import tempfile
 import time
 from datetime import date, timedelta
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -99,26 +100,26 @@ class World:
 
     def write(self, store, keys):
         store.widen_cache()
+        day = cache(lambda number: f"{date(2008, 1, 1) + timedelta(number)}T00:00:00Z")
+        names = {}
         for start in range(0, len(keys), BATCH):
             batch = keys[start : start + BATCH]
-            days = (date(2008, 1, 1) + timedelta(key * 700 // self.articles) for key in batch)
-            packed, names = self.readings(len(batch))
+            packed, named = self.readings(len(batch))
+            names |= named
             with store.write() as db:
                 db.executemany(
                     "INSERT INTO articles (key, id, source, published, seen, title, story, tagged) "
                     "VALUES (?1, ?2, ?3, ?4, ?4, '', ?1, 1)",
-                    (
-                        (key, f"a{key:09}", f"outlet {key % 500}", f"{day}T00:00:00Z")
-                        for key, day in zip(batch, days, strict=True)
-                    ),
+                    ((n, f"a{n:09}", f"outlet {n % 500}", day(n * 700 // self.articles)) for n in batch),
                 )
                 db.executemany(
                     "INSERT INTO readings (article, mentions, chains, topic, context, runs, tagger) "
                     "VALUES (?, ?, ?, ?, ?, x'', 'generated')",
                     zip(batch, *packed, strict=True),
                 )
-                rows = sorted((key, name) for name, key in names.items())
-                db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", rows)
+        with store.write() as db:
+            rows = sorted(zip(names.values(), names, strict=True))
+            db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", rows)
 
 
 def generated(folder, articles, kept):
@@ -126,8 +127,14 @@ def generated(folder, articles, kept):
     path = folder / f"{articles}.db"
     source = (kept or folder) / path.name
     if not source.exists():
+        source.with_suffix(".partial").unlink(missing_ok=True)
         store = Store(source.with_suffix(".partial"))
+        store.db.execute("PRAGMA journal_mode = OFF")  # an unfinished one is thrown away
+        store.db.execute("PRAGMA synchronous = OFF")
+        gc.disable()
         World(articles).write(store, range(articles))
+        gc.enable()
+        store.db.execute("PRAGMA journal_mode = WAL")
         store.close()
         store.path.rename(source)
     return shutil.copy(source, path) if kept else path
