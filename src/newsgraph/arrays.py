@@ -67,7 +67,7 @@ class RaggedArray(NamedTuple):
     @classmethod
     def unpack(cls, column: pl.Series, layout: np.dtype[Any]) -> RaggedArray:
         """From a binary column, each of whose values is the bytes of one list."""
-        items = np.frombuffer(b"".join(column.to_list()), layout)
+        items = column.cast(pl.List(pl.UInt8)).explode(empty_as_null=False).to_numpy().view(layout)
         return cls.of(items, column.bin.size().to_numpy().astype(np.int64) // layout.itemsize)
 
     def pack(self) -> pl.Series:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import pickle
+import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from itertools import groupby
+from typing import IO, Any
 
 import polars as pl
 
@@ -39,19 +41,23 @@ def key_range(column: str, parts: int, bits: int = 63) -> pl.Expr:
 
 
 class Spill:
-    """A nameless scratch file, so a killed process leaves nothing behind."""
+    """Nameless scratch files, so a killed process leaves nothing behind.
 
-    def __init__(self) -> None:
-        with _explained():
-            self._file = tempfile.TemporaryFile()  # noqa: SIM115
+    Args:
+        span: How many parts share a file; by default all. :meth:`drain` frees the disk a file at a time.
+    """
+
+    def __init__(self, span: int = sys.maxsize) -> None:
+        self._span = span
+        self._files: defaultdict[int, IO[bytes]] = defaultdict(tempfile.TemporaryFile)
         self._places: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
 
     def add(self, dealt: Mapping[int, bytes]) -> None:
         with _explained():
-            self._file.seek(0, 2)
             for part, share in dealt.items():
-                self._places[part].append((self._file.tell(), self._file.write(share)))
-            self._file.flush()
+                file = self._files[part // self._span]
+                self._places[part].append((file.seek(0, 2), file.write(share)))
+                file.flush()
 
     @property
     def parts(self) -> list[int]:
@@ -60,19 +66,26 @@ class Spill:
     def read(self, part: int) -> list[bytes]:
         shares = []
         for start, size in self._places.get(part, ()):
-            self._file.seek(start)
-            shares.append(self._file.read(size))
+            file = self._files[part // self._span]
+            file.seek(start)
+            shares.append(file.read(size))
         return shares
 
     def __iter__(self) -> Iterator[list[bytes]]:
         return map(self.read, self.parts)
 
+    def drain(self) -> Iterator[list[bytes]]:
+        """The parts in order, for the last time."""
+        for file, parts in groupby(self.parts, lambda part: part // self._span):
+            yield from map(self.read, parts)
+            self._files.pop(file).close()
+        self.close()
+
     def close(self) -> None:
         self._places.clear()
-        try:
-            self._file.close()
-        except OSError:  # bytes that a full disk refused, which `add` has reported
-            return
+        while self._files:
+            with suppress(OSError):  # bytes that a full disk refused, which `add` has reported
+                self._files.popitem()[1].close()
 
     def __enter__(self) -> Spill:
         return self

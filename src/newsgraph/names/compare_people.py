@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from newsgraph.names.agreement import Agreement, summarise
 from newsgraph.names.alignment import Link, align, close_up
+from newsgraph.names.folding import CACHED
 from newsgraph.names.frequency import is_given_name, log_frequency
 from newsgraph.names.grades import (
     DIFFERENT,
@@ -46,6 +48,7 @@ _MASCULINE = re.compile(r"(?<=[oe]v)$|(?<=[sc]k)[iy]{1,2}$")
 _Words = tuple[str, ...]
 
 
+@lru_cache(CACHED // 4)
 def compare_people(one: PersonName, other: PersonName) -> Agreement:
     """Align the words in any order, then look for a reason why they cannot be one person's."""
     a, b = one.core, other.core

@@ -51,6 +51,13 @@ def formal_names(word: str) -> frozenset[str]:
     return _formal_names().get(word, _NONE)
 
 
+@cache
+def listed_names() -> list[str]:
+    """The given names that may agree by a list, however unlike they are."""
+    related = [*_formal_names().items(), *_EVERYDAY.items()]
+    return sorted(_FAMILIAR.union(*({name, *others} for name, others in related)))
+
+
 def _is_nickname(a: str, b: str) -> bool:
     formal = _formal_names()
     of_a, of_b = formal.get(a, _NONE), formal.get(b, _NONE)

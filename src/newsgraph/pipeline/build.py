@@ -17,7 +17,7 @@ from newsgraph.matching.resolution import entities, ids
 from newsgraph.matching.resolution.settings import BuildSettings
 from newsgraph.parallel import Executor
 from newsgraph.pipeline import obeying
-from newsgraph.pipeline.resolving import Run
+from newsgraph.pipeline.resolving import Run, timed
 from newsgraph.pipeline.update import AT_ONCE, is_retyped, update
 from newsgraph.spill import gather
 from newsgraph.store import Store, build_inputs, passages, results, statistics
@@ -34,6 +34,8 @@ _KEYS_OF_A_NAME = 10
 def build(store: Store, settings: BuildSettings, executor: Executor = map) -> results.Build:
     store.widen_cache()
     passages.hash_older_passages(store)
+    with timed("indexing the articles"):  # not in the long transaction, whose log makes every read slow
+        add_indexes(store, "articles", "readings")
     with Run(settings, executor) as run:
         with store.snapshot():
             run.read(store)
@@ -42,15 +44,17 @@ def build(store: Store, settings: BuildSettings, executor: Executor = map) -> re
         run.resolve(verdicts)
         run.count()
         versions = {"python": platform.python_version(), "taggers": ", ".join(taggers)}
-        with store.write():
+        with timed("writing"), store.write():
             if statistics.removals(store) != removals:  # the results would bring back what was removed
                 run.close()
                 return build(store, settings, executor)
             statistics.note(store, removals=removals, last_key=run.last_key, refitted=run.plan.refitted)
             incumbents = _save(store, run)
-            add_indexes(store)
-            counts = dict(run.counts, entities=run.aliases["entity"].n_unique())
-            counts |= obeying.obey(store, settings, counts, incumbents=incumbents)
+            run.close()
+            with timed("  the look-up indexes"):
+                add_indexes(store)
+            with timed("  the verdicts and the edges"):
+                counts = dict(run.counts) | obeying.obey(store, settings, run.counts, incumbents=incumbents)
             results.record_build(
                 store,
                 full=True,
@@ -85,31 +89,39 @@ def _installed() -> dict[str, str]:
 
 def _save(store: Store, run: Run) -> pl.Series:
     """Write the model's results, as if there were no verdicts. Returns the keys that were in use before."""
-    _save_statistics(store, run)
+    with timed("  the statistics"):
+        _save_statistics(store, run)
     results.replace(store, "repeated_passages", run.repeated)
     keyed, incumbents = _issue_keys(store, run)
     for table in ("postings", "matches", "overruled_matches", "obeyed", "split_off", "moved_mentions"):
         results.clear(store, table)
-    with results.indexed_afterwards(store, "postings", "matches", "appearances"):
-        for (packed,) in run.tables:
-            postings, matches = pickle.loads(packed)
-            results.insert(store, "postings", keyed(postings, "cluster"))
-            matches = keyed(matches, "entity_a", "entity_b").sort(entities.MATCH_KEY)
+    with timed("  the postings and matches"), results.indexed_afterwards(store, "postings", "matches"):
+        for (packed,) in run.postings.drain():
+            results.insert(store, "postings", keyed(pickle.loads(packed), "cluster"))
+        for shares in run.matches.drain():
+            matches = keyed(gather(shares)[0], "entity_a", "entity_b").sort(entities.MATCH_KEY)
             results.insert(store, "matches", matches.with_columns(derived=0))
+    with timed("  the appearances"), results.indexed_afterwards(store, "appearances"):
         for before, now in _appearances(store, run):
             results.replace(store, "appearances", keyed(now, "entity"), before)
-
-    described = entities.name_entities(run.aliases).join(run.entities, on="entity", how="left")
-    described = keyed(described, "entity").rename({"entity": "key"})
-    results.replace(
-        store, "entities", ids.with_ids(described.with_columns(pl.col("articles", "units").fill_null(0)))
-    )
-    results.replace(store, "aliases", keyed(run.aliases, "entity"))
+    with timed("  the entities and aliases"):
+        run.counts["entities"] = len(run.entities)
+        described = (
+            keyed(run.entities, "entity")
+            .rename({"entity": "key"})
+            .with_columns(
+                pl.col("articles", "units").fill_null(0),
+                pl.col(pl.Datetime).dt.to_string("%Y-%m-%dT%H:%M:%SZ"),
+            )
+        )
+        results.replace(store, "entities", ids.with_ids(described))
+        del described
+        results.replace(store, "aliases", keyed(run.aliases, "entity"))
     pairs = keyed(run.pairs, *ENDS).with_columns(
         source=pl.min_horizontal(ENDS), target=pl.max_horizontal(ENDS)
     )
     results.replace(store, "pairs", pairs)
-    margins = run.sizes.replace(Margins.tally([], []), Margins.tally([], run.entities["units"]))
+    margins = run.sizes.replace(Margins.tally([], []), Margins.tally([], run.entities["units"].drop_nulls()))
     results.replace(store, "margins", margins.table)
     return incumbents
 
@@ -119,9 +131,8 @@ def _save_statistics(store: Store, run: Run) -> None:
     while run.statistics:
         kind, tally = run.statistics.popitem()
         statistics.save(store, kind, [tally], len(tally))
-    filed = (gather(shares)[0].select("key", value="name", count="chains") for shares in run.filed)
+    filed = (gather(shares)[0].select("key", value="name", count="chains") for shares in run.filed.drain())
     statistics.save(store, "keys", filed, names * _KEYS_OF_A_NAME)
-    run.filed.close()
 
 
 def _appearances(store: Store, run: Run) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
@@ -140,6 +151,8 @@ def _issue_keys(store: Store, run: Run) -> tuple[Callable[..., pl.DataFrame], pl
     """Retire the ids that end. Returns a function that puts lasting keys in columns, and the old keys."""
     retired = results.load(store, "retired_ids")
     votes, anchors = [], []
+    if retired.is_empty() and not store.value("SELECT EXISTS (SELECT 1 FROM appearances)"):
+        return lambda frame, *_: frame, retired["key"]
     for before, now in _appearances(store, run):
         votes.append(ids.count_votes(before, retired, now))
         anchors.append(ids.anchors(before))
@@ -147,7 +160,7 @@ def _issue_keys(store: Store, run: Run) -> tuple[Callable[..., pl.DataFrame], pl
             votes, anchors = [_summed(votes)], [pl.concat(anchors).unique("key", keep="first")]
     voted, earlier = _summed(votes), pl.concat(anchors)
     incumbents = earlier["key"].unique()
-    keys = ids.assign_keys(voted, run.aliases["entity"].unique(), pl.concat([incumbents, retired["key"]]))
+    keys = ids.assign_keys(voted, run.entities["entity"], pl.concat([incumbents, retired["key"]]))
     changed = keys.filter(pl.col("entity") != pl.col("key"))
 
     def keyed(frame: pl.DataFrame, *columns: str) -> pl.DataFrame:

@@ -6,7 +6,7 @@ Between passes the rows wait on the caller's disk, dealt out by whatever the nex
 from __future__ import annotations
 
 import pickle
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -15,12 +15,12 @@ from newsgraph.arrays import Indices
 from newsgraph.graph import partitions
 from newsgraph.graph.counts import UNITS
 from newsgraph.graph.null_model import Margins
-from newsgraph.matching.resolution import entities, learned, paper, short_names
+from newsgraph.matching.resolution import entities, ids, learned, paper, short_names
 from newsgraph.matching.resolution.corpus import Corpus, Piece
 from newsgraph.matching.resolution.settings import BuildSettings
 from newsgraph.matching.resolution.statistics import Statistics, Tallies, tally_articles
 from newsgraph.passages import LIST
-from newsgraph.spill import Dealt, deal, gather
+from newsgraph.spill import Dealt, deal, gather, key_range
 from newsgraph.store import postings, unpacking
 
 
@@ -69,16 +69,21 @@ class Blocks(NamedTuple):
 
     def corpus(self) -> tuple[Corpus, Piece]:
         piece = Piece(*gather(self.shares))
-        piece = piece._replace(articles=piece.articles.unique("key"))
+        # Of the copies of an article, one that has its context.
+        is_blank = pl.col("topic").bin.size() + pl.col("co_mentions").bin.size() == 0
+        piece = piece._replace(articles=piece.articles.sort(is_blank).unique("key", keep="first"))
         return Corpus.of(piece, self.spellings, self.statistics), piece
 
 
 class Resolved(NamedTuple):
     """The results of some blocks. Entities still have their clusters' provisional keys."""
 
-    tables: bytes
-    """Rows of the postings and of the matches, pickled, as they are not needed until they are written."""
+    postings: bytes
+    """Pickled, as they are not needed until they are written."""
+    matches: Dealt
+    """By ranges of their keys, so that they are written in order."""
     aliases: pl.DataFrame
+    entities: pl.DataFrame
     by_article: Dealt
     by_unit: Dealt
     by_word: Sent
@@ -124,12 +129,14 @@ def resolve_names(plan: Plan, blocks: Blocks) -> Resolved:
     found = learned.resolve_blocks(corpus, plan.settings, plan.refitted)
     answers = short_names.answering(corpus, found.clusters)
     answers = answers.filter(corpus.statistics.count("bare", answers["word"].to_numpy()) > 0)
+    # The contexts are most of the bytes, and of a well-known person's only a sample is ever read.
+    is_read = corpus.chains["partial"].to_numpy(writable=True)
+    is_read[short_names.sampled(answers.filter(~is_read[answers["chain"].to_numpy()]), found.clusters)] = True
     answers = answers.select("chain", part=pl.col("word") % plan.parts).unique()
-    onward = corpus.places.with_columns(cluster=found.clusters)[answers["chain"]].with_columns(
-        answers["part"]
-    )
+    onward = corpus.places.with_columns(cluster=found.clusters, read=is_read)[answers["chain"]]
+    piece = piece.having(onward.with_columns(answers["part"])).without_unread()
     posted = entities.post(corpus, found.clusters).filter(~pl.col("bare"))
-    return _results(plan, corpus, posted, found)._replace(by_word=_send(piece.having(onward)))
+    return _results(plan, corpus, posted, found)._replace(by_word=_send(piece))
 
 
 def resolve_words(plan: Plan, blocks: Blocks) -> Resolved:
@@ -137,8 +144,9 @@ def resolve_words(plan: Plan, blocks: Blocks) -> Resolved:
     known = corpus.chains["cluster"]
     clusters = short_names.resolve_bare(corpus, known.to_numpy())
     none = entities.Resolution(clusters, pl.DataFrame(schema=entities.MATCHES), {})
-    found = _results(plan, corpus, entities.post(corpus, clusters).filter("bare"), none)
-    return found._replace(aliases=found.aliases.filter(~pl.col("entity").is_in(known.implode())))
+    is_bare = corpus.chains["partial"].to_numpy()
+    posted = entities.post(corpus.only(is_bare), clusters[is_bare]).filter("bare")
+    return _results(plan, corpus, posted, none, known)
 
 
 def resolve_as_the_paper(plan: Plan, blocks: Blocks) -> Resolved:
@@ -175,7 +183,10 @@ def _send(piece: Piece) -> Sent:
     return Sent(deal(*piece), deal(used.unique()))
 
 
-def _results(plan: Plan, corpus: Corpus, posted: pl.DataFrame, found: entities.Resolution) -> Resolved:
+def _results(
+    plan: Plan, corpus: Corpus, posted: pl.DataFrame, found: entities.Resolution, known: Collection[int] = ()
+) -> Resolved:
+    """The ``known`` entities have had their names from an earlier pass."""
     posted = posted.with_columns(entity="cluster")
     seen = entities.appearances(posted)
     columns = UNITS[plan.settings.count]
@@ -185,9 +196,14 @@ def _results(plan: Plan, corpus: Corpus, posted: pl.DataFrame, found: entities.R
         published=pl.col("published").str.to_datetime("%Y-%m-%dT%H:%M:%SZ"),
     )
     counted = seen.filter(counted=1).select("entity", "article").join(articles, on="article")
+    aliases = entities.list_aliases(
+        posted.filter(~pl.col("entity").is_in(pl.Series(known, dtype=pl.Int64).implode()))
+    )
     return Resolved(
-        pickle.dumps((postings.pack(posted), found.matches)),
-        entities.list_aliases(posted),
+        pickle.dumps(postings.pack(posted)),
+        deal(found.matches.with_columns(key_range("entity_a", plan.parts // 4 + 1, ids.KEY_BITS))),
+        aliases.drop("type", "bare"),
+        entities.name_entities(aliases),
         deal(seen.with_columns(part=pl.col("article") // plan.span)),
         deal(counted.with_columns(part=pl.col("unit") % plan.parts)),
         Sent({}, {}),

@@ -6,16 +6,20 @@ a worker one part at a time.
 
 from __future__ import annotations
 
+import logging
+import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from newsgraph.arrays import Indices, rows_with
+from newsgraph.garbage import no_collection
 from newsgraph.graph import partitions
 from newsgraph.graph.counts import UNITS
 from newsgraph.graph.null_model import Margins
@@ -33,8 +37,18 @@ from newsgraph.store import Store, annotated, build_inputs, unpacking
 
 PART = 100_000
 """The chains in one piece of work."""
-MOST_PARTS = 128
+MOST_PARTS = 200
 """Each batch of articles has a share in every part, so past this number the parts grow instead."""
+_FILES = 8
+"""The largest spills have about so many files, to free the disk as they are read."""
+_log = logging.getLogger("newsgraph.build")
+
+
+@contextmanager
+def timed(step: str) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    _log.debug("%s: %.1f s", step, time.perf_counter() - start)
 
 
 class Run(ExitStack):
@@ -42,11 +56,13 @@ class Run(ExitStack):
 
     def __init__(self, settings: BuildSettings, executor: Executor) -> None:
         super().__init__()
-        self._executor = executor
+        self._executor: Executor = lambda function, items: executor(partial(_work, function), items)
         self.plan = passes.Plan(settings, 1, 1)
-        self.filed, self.tables, self.by_article, self._by_unit = (self._spill() for _ in range(4))
-        self._by_block, self._by_word = (self._spill(), self._spill()), (self._spill(), self._spill())
-        self._aliases = [pl.DataFrame(schema=entities.ALIASES)]
+        self.filed, self.postings, self.matches, self.by_article, self._by_unit = (
+            self.enter_context(Spill()) for _ in range(5)
+        )
+        none = pl.DataFrame(schema=entities.ALIASES)
+        self.aliases, self._named = none.drop("type", "bare"), entities.name_entities(none)
         self.counts: Counter[str] = Counter(references=0, candidates=0, pairs=0)
         self.fingerprint = 0
 
@@ -58,35 +74,37 @@ class Run(ExitStack):
         parts = min(chains // PART + 1, MOST_PARTS)
         self.plan = passes.Plan(settings, parts, self.last_key // parts + 1)
         self.counts["articles"], self.counts["units"] = build_inputs.count_units(store, UNITS[settings.count])
-        with Spill() as printings, Spill() as waiting:
-            tallies = summed(chain([retyped(store)], self._tally(store, printings, waiting)))
-            self.repeated = self._find_repeated(store, printings)
-            printings.close()
-            found, self.statistics, variants = survey(
-                tallies, annotated.load_names(store), settings.type_numbers, self.filed, self._executor
-            )
-            self._spellings = found.spellings
-            batches = self._batches(found, self._homes(variants), waiting)
-            for sent in self._executor(partial(passes.route, self.plan), batches):
-                self._post(sent, self._by_block)
+        span = parts // _FILES + 1
+        self._by_block, self._by_word = ([self.enter_context(Spill(span)) for _ in "ab"] for _ in "ab")
+        with Spill() as printings, Spill(chains // PART // _FILES + 1) as waiting:
+            with timed("tallying the articles"):
+                tallies = summed(chain([retyped(store)], self._tally(store, printings, waiting)))
+                self.repeated = self._find_repeated(store, printings)
+            with timed("parsing and blocking the names"):
+                found, self.statistics, variants = survey(
+                    tallies, annotated.load_names(store), settings.type_numbers, self.filed, self._executor
+                )
+            with timed("sending the chains to their blocks"):
+                self._spellings = found.spellings
+                batches = self._batches(found, self._homes(variants), waiting)
+                for sent in self._executor(partial(passes.route, self.plan), batches):
+                    self._post(sent, self._by_block)
 
     def resolve(self, verdicts: Sequence[Verdict]) -> None:
         if self.plan.settings.method == "paper":
-            self._keep(map(partial(passes.resolve_as_the_paper, self.plan), self._blocks(self._by_block)))
+            self._keep(map(partial(passes.resolve_as_the_paper, self.plan), self._drained(self._by_block)))
         else:
             if self.plan.settings.refit:
                 self.plan = self.plan._replace(refitted=self._refit(verdicts))
-            for function, spills in (
-                (passes.resolve_names, self._by_block),
-                (passes.resolve_words, self._by_word),
+            for step, function, spills in (
+                ("resolving full names", passes.resolve_names, self._by_block),
+                ("resolving bare names", passes.resolve_words, self._by_word),
             ):
-                self._keep(self._executor(partial(function, self.plan), self._blocks(spills)))
-                for spill in spills:
-                    spill.close()
+                with timed(step):
+                    self._keep(self._executor(partial(function, self.plan), self._drained(spills)))
         del self._spellings
-        self.aliases = pl.concat(self._aliases)
-        self._aliases.clear()
 
+    @timed("counting")
     def count(self) -> None:
         """Count the entities and the pairs, a part of the units at a time."""
         times = dict.fromkeys(["first_seen", "last_seen"], pl.Datetime("us"))
@@ -94,23 +112,18 @@ class Run(ExitStack):
         self.sizes = nothing = Margins.tally([], [])
         past_floor = [pl.DataFrame(schema=partitions.PAIRS)]
         with Spill() as pairs:
-            for counted in self._executor(partial(passes.count_units, self.plan), self._by_unit):
+            for counted in self._executor(partial(passes.count_units, self.plan), self._by_unit.drain()):
                 counts.append(counted.entities)
                 if sum(map(len, counts)) > 2 * len(counts[0]) + PART:
                     counts = [partitions.add_entities(*counts)]
                 self.sizes = self.sizes.replace(nothing, counted.sizes)
                 pairs.add(counted.pairs)
-            self._by_unit.close()
             for passed, every in self._executor(partial(passes.sum_pairs, self.plan), pairs):
                 past_floor.append(passed)
                 self.counts["pairs"] += every
         self.pairs = pl.concat(past_floor)
-        self.entities = partitions.add_entities(*counts).with_columns(
-            pl.col(*times).dt.to_string("%Y-%m-%dT%H:%M:%SZ")
-        )
-
-    def _spill(self) -> Spill:
-        return self.enter_context(Spill())
+        self.entities = self._named.join(partitions.add_entities(*counts), on="entity", how="left")
+        del self._named
 
     def _tally(self, store: Store, printings: Spill, waiting: Spill) -> Iterator[Tallies]:
         for number, batch in enumerate(
@@ -124,7 +137,7 @@ class Run(ExitStack):
 
     def _find_repeated(self, store: Store, printings: Spill) -> pl.DataFrame:
         found = [pl.DataFrame(schema=dict.fromkeys(["passage", "article", "story"], pl.Int64))]
-        for often in self._executor(partial(passes.often_printed, self.plan), printings):
+        for often in self._executor(partial(passes.often_printed, self.plan), printings.drain()):
             articles = build_inputs.english_articles(store, often["article"].unique())
             found.append(repeated_passages([often], articles, self.plan.settings.repeats))
         return pl.concat(found, rechunk=True)
@@ -140,26 +153,29 @@ class Run(ExitStack):
     def _batches(self, found: Catalogue, homes: Indices, waiting: Spill) -> Iterator[passes.Batch]:
         by_name = found.spellings.select("name", "type", "row", part=homes).sort("name")
         tables = ((found.types, "name"), (by_name, "name"), (self.statistics["named"], "key"))
-        for unpacked, names in waiting:
+        for unpacked, names in waiting.drain():
             own = np.frombuffer(names, np.int64)
             types, spellings, named = (rows_with(*table, own) for table in tables)
             yield passes.Batch(unpacked, types, spellings, named, self.repeated)
 
-    def _blocks(self, spills: tuple[Spill, Spill]) -> Iterator[passes.Blocks]:
-        pieces, used = spills
-        for part in used.parts:
-            spellings = self._spellings[gather(used.read(part))[0]["spelling"].unique().sort()]
-            yield passes.Blocks(pieces.read(part), spellings, self.statistics.about(spellings))
+    def _drained(self, spills: list[Spill]) -> Iterator[passes.Blocks]:
+        return map(self._blocks, *(spill.drain() for spill in spills))
+
+    def _blocks(self, pieces: list[bytes], used: list[bytes]) -> passes.Blocks:
+        spellings = self._spellings[gather(used)[0]["spelling"].unique().sort()]
+        return passes.Blocks(pieces, spellings, self.statistics.about(spellings))
 
     @staticmethod
-    def _post(sent: passes.Sent, spills: tuple[Spill, Spill]) -> None:
+    def _post(sent: passes.Sent, spills: list[Spill]) -> None:
         for dealt, spill in zip(sent, spills, strict=True):
             spill.add(dealt)
 
     def _keep(self, results: Iterable[passes.Resolved]) -> None:
         for found in results:
-            self.tables.add({len(self._aliases): found.tables})
-            self._aliases.append(found.aliases)
+            self.postings.add({len(self.postings.parts): found.postings})
+            self.matches.add(found.matches)
+            self.aliases.vstack(found.aliases, in_place=True)
+            self._named.vstack(found.entities, in_place=True)
             self.by_article.add(found.by_article)
             self._by_unit.add(found.by_unit)
             self._post(found.by_word, self._by_word)
@@ -176,9 +192,14 @@ class Run(ExitStack):
         }
         same = pl.DataFrame([(*pair, answer) for pair, answer in answers.items()], _ANSWERS, orient="row")
         wanted = pl.col("stored_as").is_in(same["key"].implode())
-        blocks = (each for each in self._blocks(self._by_block) if len(each.spellings.filter(wanted)))
+        blocks = (each for each in map(self._blocks, *self._by_block) if len(each.spellings.filter(wanted)))
         pairs = list(self._executor(partial(passes.judged_pairs, self.plan, same), blocks))
         return fusion.refit(pl.concat(pairs).sort("key", "value")) if pairs else []
+
+
+def _work(function: Callable[[Any], Any], item: Any) -> Any:
+    with no_collection():
+        return function(item)
 
 
 _ANSWERS = {"key": pl.Int64, "value": pl.Int64, "same": pl.Int64}

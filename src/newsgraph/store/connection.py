@@ -120,6 +120,7 @@ class Store:
     def widen_cache(self) -> None:
         """For work that comes back to the same pages. SQLite's default keeps 2 MB of them."""
         self.db.execute("PRAGMA cache_size = -48000")
+        self.db.execute("PRAGMA threads = 2")  # to sort what does not fit there
 
     def close(self) -> None:
         self.db.close()

@@ -19,8 +19,9 @@ _INDEXES = {
 }
 
 
-def add_indexes(store: Store) -> None:
-    """Call it once the tables are filled: sorting them is quicker than keeping an index up row by row."""
+def add_indexes(store: Store, *tables: str) -> None:
+    """Index these tables or all, once they are filled: sorting is quicker than keeping up row by row."""
     with store.write() as db:
         for name, columns in _INDEXES.items():
-            db.execute(f"CREATE INDEX IF NOT EXISTS {name} ON {columns}")
+            if not tables or columns.split()[0] in tables:
+                db.execute(f"CREATE INDEX IF NOT EXISTS {name} ON {columns}")

@@ -12,6 +12,7 @@ from itertools import chain
 import numpy as np
 import polars as pl
 from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cpdist
 from xxhash import xxh3_64_intdigest
 
 from newsgraph import names
@@ -25,6 +26,7 @@ from newsgraph.matching.resolution.spellings import Catalogue, defining
 from newsgraph.matching.resolution.statistics import RESPELLING, counted
 from newsgraph.model import TYPES
 from newsgraph.names.compare_people import ends_conflict, plain_ends
+from newsgraph.names.screening import ENDS, describe_ends, may_agree
 from newsgraph.names.transliteration import is_transliteration, transliteration_keys
 from newsgraph.parallel import Executor
 from newsgraph.spill import Dealt, Spill, deal, gather, key_range
@@ -57,15 +59,22 @@ def find_variants(found: Catalogue, listed: pl.DataFrame, filed: Spill, executor
     table = spellings.select("name", "text", "type", "respelt", "partial")[usual["row"]]
     table = table.hstack(usual.select("chains", a="fold", in_news=in_news))
     parts = len(table) // _BATCH + 1
-    full = table.filter(~pl.col("partial"), pl.col("chains") > 0)
-    for dealt in executor(partial(_file, min(1 << (parts - 1).bit_length(), 128)), batches(full, _BATCH)):
+    ends = pl.DataFrame(schema=ENDS)
+    for dealt, own in executor(
+        partial(_file, min(1 << (parts - 1).bit_length(), 128)), batches(table, _BATCH)
+    ):
         filed.add(dealt)
+        ends.vstack(own, in_place=True)
+    table = table.select(*COMPARED, "chains").hstack(ends.rechunk())
+    del ends
     step = len(table) // min(parts, 256) + 1
     with Spill() as proposed:
         proposed.add(deal(chained_folds(found).with_columns(part=pl.col("a") // step)))
         for dealt in executor(partial(_neighbours, step), filed):
             proposed.add(dealt)
-        pairs = without_conflicts((gather(shares)[0].unique() for shares in proposed), table, executor)
+        pairs = without_conflicts(
+            (gather(shares)[0].unique() for shares in proposed.drain()), table, executor
+        )
     heads = usual.filter(pl.col("chains") > 0)["fold"].implode()  # not tickers, which would join many blocks
     return pl.concat([pairs, defined_folds(found).filter(pl.all_horizontal(pl.all().is_in(heads)))]).unique()
 
@@ -99,7 +108,7 @@ def without_conflicts(pairs: Iterator[pl.DataFrame], table: pl.DataFrame, execut
     Given their ``chains``, well-known look-alikes stay too, so that their block records why they are two.
     """
     known = pl.col("chains") >= PARAMETERS.recorded_conflict_size if "chains" in table else pl.lit(False)
-    table = table.select(*COMPARED, known=known)
+    table = table.select(*COMPARED, *(name for name in ENDS if name in table), known=known)
 
     def work() -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
         for some in pairs:
@@ -146,8 +155,13 @@ def _keys(text: str, kind: int, respelt: int) -> Iterable[str]:
     )
 
 
-def _file(parts: int, named: pl.DataFrame) -> Dealt:
-    return deal(blocking_keys(named.drop("partial")).with_columns(key_range("key", parts)))
+def _file(parts: int, named: pl.DataFrame) -> tuple[Dealt, pl.DataFrame]:
+    full = named.filter(~pl.col("partial"), pl.col("chains") > 0).drop("partial")
+    return deal(blocking_keys(full).with_columns(key_range("key", parts))), _ends(named)
+
+
+def _ends(named: pl.DataFrame) -> pl.DataFrame:
+    return describe_ends(named.select(pl.when(pl.col("type") == PERSON).then("text")).to_series())
 
 
 def _neighbours(step: int, shares: list[bytes]) -> Dealt:
@@ -166,32 +180,24 @@ def _neighbours(step: int, shares: list[bytes]) -> Dealt:
 
 def _compatible(work: tuple[pl.DataFrame, pl.DataFrame]) -> pl.DataFrame:
     pairs, table = work
-    texts, kinds, rows = table["text"].to_list(), table["type"].to_list(), table["row"].to_numpy()
-    ends = [
-        plain_ends(names.parse_person(text)) if kind == PERSON else None
-        for text, kind in zip(texts, kinds, strict=True)
-    ]
+    a, b = (np.searchsorted(table["row"].to_numpy(), pairs[side].to_numpy()) for side in "ab")
+    texts, kinds, respelt, known = (table[name].to_numpy() for name in (*COMPARED, "known"))
+    kept = known[a] & known[b]
+    alike = cpdist(texts[a[kept]], texts[b[kept]], scorer=Levenshtein.normalized_similarity, dtype=np.float64)
+    kept[kept] = alike >= PARAMETERS.look_alike
+    is_open = may_agree(table if ENDS.keys() <= set(table.columns) else _ends(table), a, b)
+    rows = np.flatnonzero(~kept & (is_open | (respelt[a] != respelt[b])))
+    columns = (texts[a[rows]], texts[b[rows]], kinds[a[rows]], respelt[a[rows]], respelt[b[rows]])
+    kept[rows] = list(map(_agree, *(column.tolist() for column in columns)))
+    return conform(pairs.filter(kept), _PAIRS)
 
-    languages = [RESPELLING[respelt] for respelt in table["respelt"]]
-    known = table["known"].to_list()
 
-    def agree(a: int, b: int) -> bool:
-        if (
-            known[a]
-            and known[b]
-            and Levenshtein.normalized_similarity(texts[a], texts[b]) >= PARAMETERS.look_alike
-        ):
+def _agree(one: str, other: str, kind: int, ours: int, theirs: int) -> bool:
+    if kind == PERSON:
+        if ours != theirs and is_transliteration(one, RESPELLING[ours], other, RESPELLING[theirs]):
             return True
-        if (
-            languages[a] != languages[b]
-            and kinds[a] == PERSON
-            and is_transliteration(texts[a], languages[a], texts[b], languages[b])
-        ):
-            return True
-        if (one := ends[a]) and (other := ends[b]) and ends_conflict(one, other):
+        first, second = plain_ends(names.parse_person(one)), plain_ends(names.parse_person(other))
+        if first and second and ends_conflict(first, second):
             return False
-        agreement = names.compare_names(texts[a], texts[b], TYPES[kinds[a]])
-        return not agreement.conflict and not is_by_initials(agreement, kinds[a])
-
-    sides = (np.searchsorted(rows, pairs[side].to_numpy()).tolist() for side in "ab")
-    return conform(pairs.filter(pl.Series(map(agree, *sides), dtype=pl.Boolean)), _PAIRS)
+    agreement = names.compare_names(one, other, TYPES[kind])
+    return not agreement.conflict and not is_by_initials(agreement, kind)

@@ -12,10 +12,10 @@ from scipy import sparse
 from scipy.sparse import csr_array
 
 from newsgraph.arrays import Indices, RaggedArray, cut
-from newsgraph.matching.resolution.corpus import Corpus
+from newsgraph.matching.resolution.corpus import CO_MENTION, Corpus
 from newsgraph.matching.resolution.parameters import PARAMETERS
 from newsgraph.matching.resolution.statistics import ARTICLE_COUNT, DESCRIBED_COUNT
-from newsgraph.model.annotations import hash_words
+from newsgraph.model.annotations import WORD, hash_words
 
 Floats = NDArray[np.float32]
 
@@ -56,8 +56,8 @@ class ContextBatch(NamedTuple):
         columns = pl.Series(self.co_mentions.items).rank("dense").to_numpy() - 1  # twice np.unique's speed
         width = int(columns.max(initial=0)) + 2
         return Vectors(
-            _rows(self.words, self.word_weights[self.words.items], _WORDS),
-            _rows(self.topic, self.topic_weights[self.topic.items], _WORDS),
+            _rows(self.words, self.word_weights.take(self.words.items), _WORDS),
+            _rows(self.topic, self.topic_weights.take(self.topic.items), _WORDS),
             _rows(self.co_mentions._replace(items=columns), self.co_mention_weights.copy(), width),
         )
 
@@ -93,13 +93,13 @@ class Contexts:
         corpus = self._corpus
         chains = corpus.spelled(corpus.chains.select("article", "spelling")[rows], "name")
         article = chains["article"].to_numpy()
-        co_mentions = corpus.co_mentions.take(article)
+        co_mentions = RaggedArray.unpack(corpus.co_mentions[article], CO_MENTION)
         named, frequency = co_mentions.items["name"], co_mentions.items["articles"]
         is_other = named != np.repeat(chains["name"].to_numpy().astype(named.dtype), co_mentions.sizes)
         return ContextBatch(
-            corpus.contexts.take(rows),
+            RaggedArray.unpack(corpus.contexts[rows], WORD),
             self._word_weights,
-            corpus.topics.take(article),
+            RaggedArray.unpack(corpus.topics[article], WORD),
             self._topic_weights,
             co_mentions._replace(items=named),
             _idf(frequency, self._articles) * is_other,

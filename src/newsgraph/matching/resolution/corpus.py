@@ -14,7 +14,6 @@ from newsgraph.arrays import Indices, RaggedArray, conform, find, positions, sch
 from newsgraph.matching.resolution.parameters import PARAMETERS
 from newsgraph.matching.resolution.statistics import Statistics
 from newsgraph.model import TYPES
-from newsgraph.model.annotations import WORD
 
 PERSON = TYPES.index("PERSON")
 
@@ -82,6 +81,17 @@ class Piece(NamedTuple):
             self.articles.join(homes, on="key"),
         )
 
+    def without_unread(self) -> Piece:
+        """With no context for the chains, dealt to a ``part``, that are not ``read`` there."""
+        read = self.chains.filter("read").select("part", key="article", read=True).unique()
+        articles = self.articles.join(read, on=["part", "key"], how="left")
+
+        def blanked(frame: pl.DataFrame, *columns: str) -> pl.DataFrame:
+            kept = (pl.when("read").then(name).otherwise(b"").alias(name) for name in columns)
+            return frame.with_columns(kept).drop("read")
+
+        return Piece(blanked(self.chains, "words"), self.forms, blanked(articles, "topic", "co_mentions"))
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -98,11 +108,12 @@ class Corpus:
     as ``tagged`` and the ``type`` after the vote; and its ``weight``, which is 1 except in a sample."""
     forms: pl.DataFrame
     """Each distinct string of each of those chains."""
-    co_mentions: RaggedArray
-    """For each article, a :data:`CO_MENTION` for each name among its counted chains of every type."""
-    topics: RaggedArray
+    co_mentions: pl.Series
+    """For each article, a :data:`CO_MENTION` for each name among its counted chains of every type.
+    Like the words, they stay packed until they are read."""
+    topics: pl.Series
     """The words of each article."""
-    contexts: RaggedArray
+    contexts: pl.Series
     """The words around each chain."""
     statistics: Statistics
 
@@ -130,9 +141,9 @@ class Corpus:
             spellings=spellings,
             chains=chains.drop("key", "words"),
             forms=conform(forms, FORMS),
-            co_mentions=RaggedArray.unpack(articles["co_mentions"], CO_MENTION),
-            topics=RaggedArray.unpack(articles["topic"], WORD),
-            contexts=RaggedArray.unpack(chains["words"], WORD),
+            co_mentions=articles["co_mentions"],
+            topics=articles["topic"],
+            contexts=chains["words"],
             statistics=statistics,
         )
 
@@ -155,7 +166,7 @@ class Corpus:
         """Some of the chains, with the same articles and spellings."""
         rows, owners = (np.cumsum(chains) - 1).astype(np.uint32), self.forms["chain"].to_numpy()
         forms = self.forms.with_columns(chain=rows[owners]).filter(chains[owners])
-        contexts = self.contexts.take(np.flatnonzero(chains))
+        contexts = self.contexts.filter(chains)
         return replace(self, chains=self.chains.filter(chains), forms=forms, contexts=contexts)
 
     def as_printed(self) -> Corpus:

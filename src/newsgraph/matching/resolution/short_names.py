@@ -5,14 +5,14 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
-from newsgraph.arrays import Indices
+from newsgraph.arrays import Indices, paired
 from newsgraph.matching.resolution.contexts import Contexts, Groups
 from newsgraph.matching.resolution.corpus import PERSON, Corpus
 from newsgraph.matching.resolution.entities import NOBODY, seeded
 from newsgraph.matching.resolution.evidence import Evidence, mean_sign
 from newsgraph.matching.resolution.parameters import PARAMETERS
 from newsgraph.matching.resolution.rarity import Rarity
-from newsgraph.matching.resolution.references import References
+from newsgraph.matching.resolution.references import References, rows_in
 from newsgraph.matching.resolution.spellings import singulars, word_key
 from newsgraph.model import Gender
 
@@ -54,11 +54,7 @@ def resolve_bare(corpus: Corpus, clusters: Indices) -> Indices:
     if bare.is_empty():
         return clusters
     uses = found.filter(~pl.col("partial")).join(bare, on="word", how="semi")
-    uses = uses.with_columns(cluster=clusters[uses["chain"].to_numpy()])
-    uses = uses.with_columns(label=pl.struct("word", "cluster").rank("dense").cast(pl.Int32) - 1)
-    members = uses.select("label", "chain", "cluster").unique().sort("label", "chain")
-    label, chain = members["label"].to_numpy(), members["chain"].to_numpy()
-    cluster = members.unique("label", maintain_order=True)["cluster"].to_numpy()
+    uses, label, chain, cluster = _bearers(uses, clusters)
 
     gender = corpus.chains["gender"].to_numpy()
     options = _candidates(bare, uses, rarity)
@@ -75,6 +71,21 @@ def resolve_bare(corpus: Corpus, clusters: Indices) -> Indices:
     own = np.full(len(clusters), -1, np.int64)
     own[mononyms] = corpus.chains["fold"].to_numpy()[mononyms]
     return np.where(own >= 0, seeded(corpus, own), clusters)
+
+
+def sampled(uses: pl.DataFrame, clusters: Indices) -> Indices:
+    """Of the full names' chains that are :func:`answering`, those whose contexts a bare name may be given."""
+    _, label, chain, cluster = _bearers(uses, clusters)
+    return Groups(label, len(cluster), chain).sample(np.arange(len(cluster))).items
+
+
+def _bearers(uses: pl.DataFrame, clusters: Indices) -> tuple[pl.DataFrame, Indices, Indices, Indices]:
+    """The uses with a ``label`` for each word and cluster; the distinct labels and chains; their clusters."""
+    uses = uses.with_columns(cluster=clusters[uses["chain"].to_numpy()])
+    labels = uses.select("word", "cluster").unique().sort("word", "cluster")
+    uses = uses.with_columns(label=rows_in(labels, uses, labels.columns))
+    members = pl.Series(paired(uses["label"], uses["chain"])).sort().unique(maintain_order=True).to_numpy()
+    return uses, members >> 32, members & 0xFFFFFFFF, labels["cluster"].to_numpy()
 
 
 def _candidates(bare: pl.DataFrame, uses: pl.DataFrame, rarity: Rarity) -> pl.DataFrame:

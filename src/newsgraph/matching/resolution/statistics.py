@@ -27,7 +27,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from newsgraph.arrays import Indices, RaggedArray, conform, find, rows_with, schema
+from newsgraph.arrays import Indices, RaggedArray, conform, find, rows_with, schema, shards
 from newsgraph.language.profiles import ENGLISH, profiles
 from newsgraph.matching.resolution.parameters import PARAMETERS
 from newsgraph.model.annotations import WORD
@@ -90,7 +90,8 @@ def summed(tallies: Iterable[Mapping[str, pl.DataFrame]]) -> Statistics:
 
 
 def _sum(frames: list[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(frames).group_by("key", "value").agg(pl.col("count").sum())
+    parts = shards("key", pl.concat(frames))
+    return pl.concat(part.group_by("key", "value").agg(pl.col("count").sum()) for (part,) in parts)
 
 
 def tally_articles(chains: pl.DataFrame, forms: pl.DataFrame, articles: pl.DataFrame) -> Tallies:
