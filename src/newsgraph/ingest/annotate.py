@@ -15,6 +15,7 @@ from newsgraph.ingest.boilerplate import lay_out
 from newsgraph.ingest.context import context_words, topic_words
 from newsgraph.ingest.coreference import Chain, Mention, chain_mentions
 from newsgraph.ingest.mending import mend_spans, visible, with_invisible
+from newsgraph.ingest.public_bodies import with_countries
 from newsgraph.ingest.quotes import Story, find_speech
 from newsgraph.ingest.roles import describe
 from newsgraph.ingest.roles.offices import office_chains
@@ -146,6 +147,8 @@ def _chains(draft: _Draft) -> tuple[list[Chain], list[list[Mention]]]:
     apart = [span for span in spans[1] if inside[span.start]] if boilerplate else []
     own = [span for span in spans[1] if not inside[span.start]] if apart else spans[1]
     chains = chain_mentions(draft.fields, (spans[0], own), language)
+    if language == ENGLISH:
+        chains = list(with_countries(draft.fields, spans, chains))
     extras: list[list[Mention]] = [[] for _ in chains]
     if not apart:
         return chains, extras

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 
+from newsgraph.ingest.public_bodies import without_portfolios
 from newsgraph.ingest.tickers import find_tickers, ticker_after
 from newsgraph.model import Span
 from newsgraph.names import name_key
@@ -40,7 +41,7 @@ def with_invisible(field: str, spans: list[Span]) -> list[Span]:
 
 
 def mend_spans(fields: Sequence[str], spans: Sequence[list[Span]]) -> list[list[Span]]:
-    """The sorted spans of each field, with tickers, peerages, listed names and captions put right."""
+    """Each field's sorted spans, with tickers, peerages, portfolios, listed names and captions put right."""
     firms: set[str] = set()
     mended = [_with_tickers(text, found, firms) for text, found in zip(fields, spans, strict=True)]
     words: set[str] = set()
@@ -59,7 +60,7 @@ def mend_spans(fields: Sequence[str], spans: Sequence[list[Span]]) -> list[list[
         for old, new in list(_faults(text, found, is_alone)):
             first = bisect_right(found, old[0], key=lambda span: span.end)
             found[first : bisect_left(found, (old[1],))] = [Span(*old, "PERSON")] if new else []
-    return mended
+    return list(map(without_portfolios, fields, mended))
 
 
 def _with_tickers(text: str, spans: list[Span], firms: set[str]) -> list[Span]:

@@ -5,6 +5,7 @@ import pytest
 from support.stories import about, background, entities_of, load, same, stories, story
 
 from newsgraph.ingest.coreference import chain_mentions
+from newsgraph.ingest.mending import mend_spans
 from newsgraph.matching.resolution.careers import join_by_post, part_by_post
 from newsgraph.model import Span
 from newsgraph.pipeline import build
@@ -53,6 +54,56 @@ def test_a_short_form_follows_its_usual_meaning_and_explain_gives_the_exceptions
     )
 
 
+def test_a_short_form_of_several_organisations_goes_by_its_context_or_to_nobody(news):
+    both, alone = "The ~ of {%s Rovers} ~ end. Then {Rovers} ~ fell.", "The ~ of {Rovers} ~ end."
+    defined = [story(f"a{n}", both % "Ormrod", "senate") for n in range(4)]
+    defined += [story(f"b{n}", both % "Tarrant", "science") for n in range(4)]
+    bare = [story(topic, alone, topic) for topic in ("senate", "science", "war")]
+    load(news, defined, bare, background(), types="org")
+    found = entities_of(news, "Rovers")
+    assert [found[id] for id in ("senate", "science", "war")] == [found["a0"], found["b0"], None]
+    assert sorted(news.entities()["name"]) == ["Ormrod Rovers", "Tarrant Rovers"]
+
+
+def test_each_country_has_its_own_ministry(news):
+    texts = [
+        "The ~ Chinese {Foreign Ministry} said ~ so. The {Foreign Ministry} said no more.",
+        "The ~ {Chinese Foreign Ministry} said ~ so.",
+        "The ~ of the French {Foreign Ministry} ~ and the Chinese {Foreign Ministry} and Japanese {Quillon}.",
+    ]
+    load(news, [story(str(number), text) for number, text in enumerate(texts)], types="org")
+    found = dict(news.entities().select("name", "articles").rows())
+    assert found == {"Chinese Foreign Ministry": 3, "Foreign Ministry (France)": 1, "Quillon": 1}
+
+
+@pytest.mark.parametrize(
+    ("marked", "kept"),
+    [
+        ("So {Health} Secretary [Ana Roe] said.", ["Ana Roe"]),
+        ("So the Minister for {Foreign Affairs} and {Quillon} said.", ["Quillon"]),
+        ("So {US Defense} Secretary [Ana Roe] said.", ["US", "Ana Roe"]),
+        (
+            "So a {Labour} minister and the {Navy} secretary told the {Treasury}.",
+            ["Labour", "Navy", "Treasury"],
+        ),
+    ],
+)
+def test_a_portfolio_in_a_title_is_no_organisation(marked, kept):
+    article = story("a", marked)
+    spans = [Span(each["start"], each["end"], each["type"]) for each in article["mentions"]]
+    (mended,) = mend_spans([article["text"]], [spans])
+    assert [article["text"][start:end] for start, end, _ in mended] == kept
+
+
+@pytest.mark.parametrize(
+    "credit",
+    ["(Reporting By [Cy Ormrod])", "( Editing by Al Vane,\n[Cy Ormrod] )", "(Reporting [Cy Ormrod])"],
+)
+def test_a_sign_off_is_known_however_it_is_typed(news, credit):
+    load(news, [story("a", f"The ~ of [Di Vexley] ~ end. {credit}")])
+    assert news.entities()["name"].to_list() == ["Di Vexley"]
+
+
 @pytest.mark.parametrize(
     ("marked", "chains"),
     [
@@ -62,6 +113,11 @@ def test_a_short_form_follows_its_usual_meaning_and_explain_gives_the_exceptions
         ("{Vexlagroup} fell. {Vexla} rose.", 2),
         ("{Tal Obuya} fell. {TO} rose.", 1),
         ("{Mara Tolvane} fell. {MT} rose.", 1),
+        ("{Ormrod Red Kites} won. The {Red Kites} lost.", 1),
+        ("{Quillon Post} sued. The {Post} lost.", 1),
+        ("{Vexley's Rating Service} cut it. {Vexley}'s said so.", 1),
+        ("{Quillon} fell. {Quillon Maps} rose. {Quillon} said so.", 2),
+        ("{West Tarrant Rovers} won. {Tarrant Rovers} lost.", 2),
         ("{TO} rose. {Tal Obuya} fell.", 2),
         ("{TRX Obuya} fell. {TO} rose.", 2),
         ("{Tal Obuya} fell. {TO} ({TO.L}) rose.", 2),

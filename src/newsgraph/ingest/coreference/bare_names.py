@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from newsgraph.ingest.coreference.chain import Mention
+from newsgraph.ingest.coreference.chain import Mention, body_start
 from newsgraph.ingest.coreference.cues import Cue, Grammar, Pronouns
 from newsgraph.ingest.coreference.parameters import PARAMETERS
 from newsgraph.ingest.coreference.person import Person
@@ -112,7 +112,7 @@ class BareNames:
             return True
         if introduced > len(self._mentions):
             return False
-        opening = (len(self._fields) - 1, _headline_end(self._fields))
+        opening = body_start(self._fields)
         early = [p for p in positions if p < introduced and self._mentions[p][:2] > opening]
         if not early:
             return False
@@ -212,12 +212,6 @@ class BareNames:
             cue = self._cues[position]
             chains[cue.gender if both else 0, self._names[position].suffix].add(position, cue)
         return list(chains.values())
-
-
-def _headline_end(fields: Sequence[str]) -> int:
-    """Where a headline that opens the body ends, or -1. Headlines use surnames before any introduction."""
-    end = fields[-1].find("\n", 0, PARAMETERS.headline_length)
-    return end if end > 0 and fields[-1][end - 1].isalnum() else -1
 
 
 def _short_forms(forms: list[PersonName], grammar: Grammar) -> tuple[set[str], set[str]]:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from newsgraph.ingest.coreference.parameters import PARAMETERS
 from newsgraph.model import Gender
 
 Mention = tuple[int, int, int]
@@ -19,3 +21,9 @@ class Chain(NamedTuple):
     gender: Gender
     mentions: list[Mention]
     """In reading order."""
+
+
+def body_start(fields: Sequence[str]) -> tuple[int, int]:
+    """The field and offset past any headline that opens the body. Headlines shorten names at once."""
+    end = fields[-1].find("\n", 0, PARAMETERS.headline_length)
+    return len(fields) - 1, end if end > 0 and fields[-1][end - 1].isalnum() else -1

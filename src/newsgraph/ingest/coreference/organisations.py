@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise, product
 
-from newsgraph.ingest.coreference.chain import Chain, Mention
+from newsgraph.ingest.coreference.chain import Chain, Mention, body_start
 from newsgraph.ingest.tickers import GAP, ticker_after
 from newsgraph.model import Gender
 from newsgraph.names import OrganisationName, display_form, parse_organisation
@@ -17,8 +17,10 @@ from newsgraph.names.lexicon import word_set
 _Core = tuple[str, ...]
 _INSTITUTIONS = word_set("organisations", "institution")
 _SUBDIVISIONS = word_set("organisations", "subdivision")
+_DISTINGUISHING = word_set("organisations", "distinguishing")
 _NATIONS = ("us", "un", "uk", "eu")
 _PARTS = re.compile(r"[^\W_][^\WA-Z_]*")
+_OWNER = re.compile(r"(\w+)['’]s ")
 _MOST_ALIKE = 20
 """Of an article's names that open with the same letters, so many may be clipped forms."""
 
@@ -49,12 +51,16 @@ def chain_organisations(
             by_text[stem] = sorted(by_text[stem] + by_text.pop(text))
     forms: defaultdict[_Core, list[OrganisationName]] = defaultdict(list)
     found: defaultdict[_Core, list[Mention]] = defaultdict(list)
+    # Beside "Acme's Stores", "Acme" has lost its ending to the tagger.
+    owners = {owner[1] for text in by_text if "s " in text and (owner := _OWNER.match(text))}
     for text, uses in by_text.items():
         name = parse_organisation(text, type)
+        if text in owners and type == "ORG":
+            name = name._replace(core=parse_organisation(f"{text}s", type).core)
         forms[name.core or (text,)].append(name)
         found[name.core or (text,)] += uses
     listings = {parse_organisation(text, type).core: ticker for text, ticker in tickers.items()}
-    pairs = dict(_short_forms(forms, found, listings, type))
+    pairs = dict(_short_forms(forms, found, listings, type, body_start(fields)))
     if type == "ORG":
         defined = _bracketed_acronyms(fields, named, type).items()
         pairs |= {short: long for short, long in defined if short in forms and long in forms}
@@ -98,6 +104,7 @@ def _short_forms(
     found: dict[_Core, list[Mention]],
     tickers: dict[_Core, str],
     type: str,
+    body: tuple[int, int],
 ) -> list[tuple[_Core, _Core]]:
     """Each name that abbreviates exactly one other, with that other."""
     acronyms = {n.acronym: core for core, names in forms.items() for n in names if n.acronym and not n.listed}
@@ -111,6 +118,11 @@ def _short_forms(
         """A headline shortens a name before the text gives it."""
         return min(found[short])[0] < min(found[long])[0] or max(found[short]) > min(found[long])
 
+    def leads(short: _Core, long: _Core) -> bool:
+        """A name that the body gives first is its own: Acme, and then its product Acme Maps."""
+        first = min((use for use in found[long] if use[:2] > body), default=None)
+        return first is not None and any(body < use[:2] and use < first for use in found[short])
+
     longer: defaultdict[_Core, set[_Core]] = defaultdict(set)
     for core, names in forms.items():
         fits = set()
@@ -123,8 +135,12 @@ def _short_forms(
                 ):
                     fits.add(short)
         if type == "ORG" and len(core) > 1:
-            for short in filter(forms.__contains__, {core[:-1], core[1:], core[:1], core[-1:]}):
-                if _is_cut_from(forms[short][0], names[0], comes_later=follows(short, core)):
+            for short in filter(
+                forms.__contains__, {core[:-1], core[1:], core[-2:], core[:1], core[-1:]} - {core}
+            ):
+                is_ending = short == core[-1:] or (short == core[1:] and core[0] in _INSTITUTIONS)
+                comes_later = follows(short, core) and (is_ending or not leads(short, core))
+                if _is_cut_from(forms[short], names, comes_later):
                     fits.add(short)
         for short in by_opening[core[0][:3]][:_MOST_ALIKE]:
             if short != core and follows(short, core) and _is_clipped(forms[short][0], core, core in tickers):
@@ -141,8 +157,9 @@ def _short_forms(
     return [(short, cores.pop()) for short, cores in longest.items() if len(cores) == 1]
 
 
-def _is_cut_from(short: OrganisationName, whole: OrganisationName, comes_later: bool) -> bool:
-    """Goldman for Goldman Sachs, or the Brotherhood; not the Senate for a Senate committee."""
+def _is_cut_from(shorts: list[OrganisationName], wholes: list[OrganisationName], comes_later: bool) -> bool:
+    """Goldman for Goldman Sachs, the Brotherhood or the Red Sox; not the Senate for a Senate committee."""
+    short, whole = shorts[0], wholes[0]
     words, long = short.core, whole.core
     if words == long[:-1] and long[-1] in GENERIC["ORG"]:
         return long[-1] not in _SUBDIVISIONS and words[0] not in _INSTITUTIONS
@@ -152,9 +169,12 @@ def _is_cut_from(short: OrganisationName, whole: OrganisationName, comes_later: 
         return True
     if not comes_later or short.acronym or short.listed or not _INSTITUTIONS.isdisjoint(words):
         return False
-    if len(words) > 1:  # the Senate Judiciary Committee, then the Judiciary Committee
-        return words == long[1:] and long[0] in _INSTITUTIONS
-    return not short.legal_form and (words[0] == long[-1] or len(long) == 2)
+    if any(form.legal_form for form in shorts):
+        return False
+    if words == long[-len(words) :]:
+        return len(words) == 1 or _DISTINGUISHING.isdisjoint(long[-len(words) - 1 : -len(words)])
+    is_whole = any(form.legal_form or _OWNER.match(form.text) for form in wholes)
+    return len(words) == 1 and (len(long) == 2 or (len(long) == 3 and is_whole))
 
 
 def _is_clipped(short: OrganisationName, long: _Core, is_quoted: bool) -> bool:

@@ -10,10 +10,12 @@ from collections.abc import Iterator, Sequence
 from newsgraph.ingest.coreference import Chain, Mention
 from newsgraph.model import Gender, Span
 from newsgraph.model.roles import Descriptions
+from newsgraph.names.lexicon import word_set
 from newsgraph.names.nobility import RANKS
 from newsgraph.names.offices import office_name
 
 _THE_INSIDE = re.compile(r"[\w,] [\"“‘']?The $")
+_PARTIES = word_set("organisations", "public_body_kind", "institution")  # "the Conservative government"
 
 
 def office_chains(found: Descriptions, story: str, spans: Sequence[Span]) -> Iterator[Chain]:
@@ -32,6 +34,7 @@ def office_chains(found: Descriptions, story: str, spans: Sequence[Span]) -> Ite
         is_work = _THE_INSIDE.search(story, max(start - 8, 0), start)  # "a prize for The Pilot"
         if (
             not is_work
+            and head.lower() not in _PARTIES
             and office_name(head).split()[-1] not in held
             and story[start] != " "
             and not is_tagged

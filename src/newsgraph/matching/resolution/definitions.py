@@ -22,12 +22,7 @@ def join_defined(evidence: Evidence, clusters: Indices) -> tuple[Indices, pl.Dat
     A name that mostly stands alone is a name in its own right, whatever a few articles say.
     """
     references = evidence.references
-    table = references.table.with_columns(cluster=clusters, gender=evidence.gender).with_row_index("a")
-    table = references.corpus.spelled(table.filter(~pl.col("partial")), "stored_as")
-    table = table.with_columns(size=pl.col("articles").sum().over("cluster")).filter(namesake=0)
-    meant = table.select(value="stored_as", b="a", home="cluster", other_gender="gender")
-    uses = table.join(references.corpus.statistics["called"], left_on="stored_as", right_on="key")
-    uses = uses.join(meant, on="value", how="left")
+    uses = _uses(evidence, clusters)
     is_inside = pl.col("home").eq_missing(pl.col("cluster"))
     ranked = uses.filter(~is_inside).drop_nulls("home")
     ranked = ranked.with_columns(weight=pl.col("count").sum().over("cluster", "home"))
@@ -69,3 +64,28 @@ def join_defined(evidence: Evidence, clusters: Indices) -> tuple[Indices, pl.Dat
         evidence=pl.lit("{}"),
     )
     return labels[clusters].astype(clusters.dtype), conform(pairs.sort("a", "b", "probability"), PAIRS)
+
+
+def shared_names(evidence: Evidence, clusters: Indices) -> pl.DataFrame:
+    """``reference, label, prior``: the short names that articles often use, but for several organisations.
+
+    "United" or "Foreign Ministry" is then no entity: each of its chains is one of those, or nobody's.
+    """
+    uses = _uses(evidence, clusters).filter(pl.col("type") != PERSON).drop_nulls("home")
+    homes = uses.group_by(reference="a", label="home").agg(pl.first("articles"), prior=pl.sum("count"))
+    total = pl.col("prior").sum().over("reference")
+    return homes.filter(
+        total >= (PARAMETERS.shared_per_article * pl.col("articles")).clip(PARAMETERS.shared_weight),
+        pl.col("prior").max().over("reference") < PARAMETERS.called_share * total,
+    ).select("reference", "label", "prior", nil_prior=PARAMETERS.nil_per_shared * total)
+
+
+def _uses(evidence: Evidence, clusters: Indices) -> pl.DataFrame:
+    """Each reference ``a`` with one ``b`` that it stood for, the ``count``, and their ``cluster, home``."""
+    references = evidence.references
+    table = references.table.with_columns(cluster=clusters, gender=evidence.gender).with_row_index("a")
+    table = references.corpus.spelled(table.filter(~pl.col("partial")), "stored_as")
+    table = table.with_columns(size=pl.col("articles").sum().over("cluster")).filter(namesake=0)
+    meant = table.select(value="stored_as", b="a", home="cluster", other_gender="gender")
+    uses = table.join(references.corpus.statistics["called"], left_on="stored_as", right_on="key")
+    return uses.join(meant, on="value", how="left")

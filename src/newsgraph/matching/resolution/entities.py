@@ -11,8 +11,10 @@ import polars as pl
 from newsgraph.arrays import Indices, conform, schema
 from newsgraph.matching.resolution.corpus import PERSON, Corpus
 from newsgraph.matching.resolution.ids import fresh_key
+from newsgraph.matching.resolution.parameters import PARAMETERS
 from newsgraph.matching.resolution.references import References
 from newsgraph.model import TYPES
+from newsgraph.names.lexicon import word_set
 
 NOBODY = 0
 """The cluster of an unresolved chain."""
@@ -23,6 +25,8 @@ ALIASES = schema(
 )
 MATCHES = schema(Int64="entity_a entity_b", Float64="probability", String="name_a name_b reason evidence")
 MATCH_KEY = ["entity_a", "name_a", "entity_b", "name_b"]
+_ORG = TYPES.index("ORG")
+_OPTIONAL = sorted(word_set("organisations", "legal", "linking") | {"com", "group", "holdings", "news"})
 
 
 class Resolution(NamedTuple):
@@ -125,9 +129,35 @@ def name_entities(aliases: pl.DataFrame) -> pl.DataFrame:
     reach = pl.col("outlets").cast(pl.Int64) * pl.col("articles")
     is_ticker = pl.col("name").str.contains(r"^[A-Z0-9]+(_?[a-z]{1,3})?\.[A-Z]{1,2}$")
     is_initialled = (pl.col("type") == PERSON) & pl.col("name").str.contains(r"^\p{Lu}( \pL\pL|\. \S+$)")
-    shown = aliases.sort(
+    ranked = aliases.sort(
         ~pl.col("bare"), ~is_ticker, ~is_initialled, reach, pl.col("name").str.len_bytes(), "name"
-    ).unique("entity", keep="last")
+    )
+    shown = ranked.unique("entity", keep="last")
+    shown = pl.concat([shown, _fuller(ranked, shown)]).unique("entity", keep="last")
     return shown.select(
         "entity", pl.col("type").replace_strict(dict(enumerate(TYPES)), return_dtype=pl.String), "name"
+    )
+
+
+def _fuller(ranked: pl.DataFrame, shown: pl.DataFrame) -> pl.DataFrame:
+    """The aliases that tell an organisation from others of its usual name, if common enough; best last.
+
+    They add to a single word ("United"), or to a public body. A name as printed beats one with a bracket.
+    """
+    is_placed = pl.col("name").str.ends_with(")")
+    words = pl.col("name").str.replace(r" \(.*\)$", "").str.to_lowercase().str.extract_all(r"\w+")
+    usual = shown.filter(pl.col("type") == _ORG, pl.col("name").str.contains(r"\p{Ll}"))
+    fitting = ranked.join(
+        usual.select("entity", short=words, usual="articles"), on="entity", maintain_order="left"
+    )
+    short = pl.col("short")
+    return (
+        fitting.filter(pl.col("articles") >= PARAMETERS.fuller_share * pl.col("usual"))
+        .filter((short.list.len() == 1) | is_placed.any().over("entity"))
+        .filter(
+            short.list.set_difference(words).list.len() == 0,
+            is_placed | (words.list.set_difference(short).list.set_difference(_OPTIONAL).list.len() > 0),
+        )
+        .sort(~is_placed, maintain_order=True)
+        .select(ranked.columns)
     )

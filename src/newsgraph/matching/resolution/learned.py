@@ -13,7 +13,7 @@ from newsgraph.matching.resolution import conflicts, fusion, namesakes, short_na
 from newsgraph.matching.resolution.candidates import reference_pairs
 from newsgraph.matching.resolution.contexts import Contexts
 from newsgraph.matching.resolution.corpus import PERSON, Corpus
-from newsgraph.matching.resolution.definitions import join_defined
+from newsgraph.matching.resolution.definitions import join_defined, shared_names
 from newsgraph.matching.resolution.entities import PAIRS, Resolution
 from newsgraph.matching.resolution.evidence import Evidence
 from newsgraph.matching.resolution.parameters import PARAMETERS
@@ -66,11 +66,13 @@ def cluster(scored: Scored, threshold: float) -> Resolution:
     vetoed = _veto(evidence, pairs, threshold)
     clusters, defined = join_defined(evidence, references.cluster(pairs, threshold, vetoed))
     plausible = _likely(pairs, min(threshold, PARAMETERS.ambiguous_probability))
-    # An organisation's short name goes by its definitions, whole.
+    # An organisation's short name goes by its definitions.
     plausible = plausible.filter(references.table["type"].gather(plausible["reference"]) == PERSON)
     ambiguous_pairs = _ambiguous(references.table, plausible, clusters, vetoed)
     labels = short_names.without_hyphenated_pairs(references, clusters)[references.of]
     labels = short_names.resolve_ambiguous(evidence, labels, ambiguous_pairs)
+    shared = shared_names(evidence, clusters)
+    labels = short_names.resolve_ambiguous(evidence, labels, shared, PARAMETERS.called_share)
     labels[references.corpus.chains["partial"].to_numpy()] = -1
 
     merged = clusters[pairs["a"].to_numpy()] == clusters[pairs["b"].to_numpy()]

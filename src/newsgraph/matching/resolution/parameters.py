@@ -53,6 +53,13 @@ class Parameters:
     called_per_article: Tuned[float] = 0.15  # which is at least this for each article with the name alone,
     defined_per_article: Assumed[float] = 0.02  # or this for a person or an acronym,
     defined_person: Assumed[int] = 10  # and for a person this in all
+    shared_per_article: Tuned[float] = (
+        0.5  # a name with this much for each, but no such entity, is shared out,
+    )
+    shared_weight: Assumed[int] = 3  # if that is this much in all;
+    nil_per_shared: Assumed[float] = (
+        0.2  # an entity that no article names in full has this share of the prior
+    )
 
     # Namesakes
     unique_log_share: Tuned[float] = -6.0  # a name this improbable (log10) has one bearer,
@@ -96,6 +103,7 @@ class Parameters:
     mononym_mentions: Assumed[float] = 1.5  # or they must average this many mentions
 
     # What the store keeps
+    fuller_share: Assumed[float] = 0.33  # of its usual name's articles, for an organisation to show a longer
     recorded_probability: Assumed[float] = 0.1  # pairs from here up, for `explain` and `review`
     recorded_conflict_size: Assumed[int] = 5  # conflicts between names this frequent
     look_alike: Assumed[float] = 0.8  # the Levenshtein similarity from which such a conflict is recorded

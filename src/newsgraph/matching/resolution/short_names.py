@@ -60,7 +60,9 @@ def resolve_bare(corpus: Corpus, clusters: Indices) -> Indices:
     options = _candidates(bare, uses, rarity)
     usual = mean_sign(label, gender[chain], len(cluster))[options["label"].to_numpy()]
     options = options.filter(gender[options["chain"].to_numpy()] * usual > PARAMETERS.gender_clash)
-    chosen = _choose(options, Contexts(corpus), Groups(label, len(cluster), chain), _is_close())
+    chosen = _choose(
+        options, Contexts(corpus), Groups(label, len(cluster), chain), _is_close(), PARAMETERS.max_cosine
+    )
     chosen = chosen.filter(pl.col("posterior") >= PARAMETERS.bare_posterior)
     clusters[chosen["chain"].to_numpy()] = cluster[chosen["label"].to_numpy()]
 
@@ -113,7 +115,7 @@ def _candidates(bare: pl.DataFrame, uses: pl.DataFrame, rarity: Rarity) -> pl.Da
     )
     inside = present.join(priors, on=[*moment, "label"], nulls_equal=True)
     # With one candidate there, the coreference saw a reason not to chain them, unless their types differed.
-    inside = inside.filter((pl.len().over("chain") > 1) | (pl.col("tagged") != pl.col("type")))
+    inside = inside.filter((pl.len().over("chain") > 1) | (pl.col("tagged") != pl.col("type")) | _IS_OFFICE)
     priors = priors.with_columns(holders=pl.col("prior").sum().over(moment).round(6))
     strongest = priors.sort("prior", "label").group_by(moment).tail(PARAMETERS.bare_candidates)
     # Somebody unknown is likelier behind a common word, and behind one that is mostly printed alone.
@@ -125,7 +127,10 @@ def _candidates(bare: pl.DataFrame, uses: pl.DataFrame, rarity: Rarity) -> pl.Da
         .otherwise(PARAMETERS.nil_per_word_share * pl.Series(common) + repeats)
     )
     outside = bare.select("chain", *moment).join(strongest, on=moment, nulls_equal=True)
-    inside = inside.select("chain", "label", pl.col("prior") * PARAMETERS.same_article_boost, nil_prior=0.0)
+    unnamed = PARAMETERS.nil_office * _IS_OFFICE
+    inside = inside.select(
+        "chain", "label", pl.col("prior") * PARAMETERS.same_article_boost, nil_prior=unnamed
+    )
     outside = outside.join(inside, on=["chain", "label"], how="anti").select(inside.columns)
     return pl.concat([inside, outside]).with_columns(pl.col("nil_prior").min().over("chain"))
 
@@ -137,21 +142,27 @@ def without_hyphenated_pairs(references: References, clusters: Indices) -> Indic
     return np.where(np.isin(clusters, clusters[~hyphenated]), clusters, -1).astype(np.int32)
 
 
-def resolve_ambiguous(evidence: Evidence, labels: Indices, ambiguous_pairs: pl.DataFrame) -> Indices:
-    """Share out the chains of references that fit several clusters (``reference, label``) by context."""
+def resolve_ambiguous(
+    evidence: Evidence, labels: Indices, fitting: pl.DataFrame, needed: float = 0
+) -> Indices:
+    """Share out the chains of references that fit several clusters (``reference, label``) by context.
+
+    Without a ``prior`` and ``nil_prior``, the clusters' sizes serve. Under the ``needed`` posterior, a chain
+    is nobody's.
+    """
     references = evidence.references
-    if ambiguous_pairs.is_empty():
+    if fitting.is_empty():
         return labels
-    ambiguous = references.chains.select("chain", "reference").join(ambiguous_pairs, on="reference")
+    options = references.chains.select("chain", "reference").join(fitting, on="reference")
     rest = labels.copy()
-    rest[ambiguous["chain"].to_numpy()] = -1
+    rest[options["chain"].to_numpy()] = -1
     weights = references.corpus.chains["weight"].to_numpy()
-    sizes = np.bincount(rest[rest >= 0], weights[rest >= 0], len(references))
-    prior = sizes[ambiguous["label"].to_numpy()] ** PARAMETERS.ambiguous_prior_power
-    options = ambiguous.with_columns(prior=prior, nil_prior=0.0)
-    chosen = _choose(options.filter(pl.col("prior") > 0), evidence.contexts, Groups(rest, len(references)))
+    sizes = np.bincount(rest[rest >= 0], weights[rest >= 0], len(references))[options["label"].to_numpy()]
+    if "prior" not in options:
+        options = options.with_columns(prior=sizes**PARAMETERS.ambiguous_prior_power, nil_prior=0.0)
+    chosen = _choose(options.filter(sizes > 0), evidence.contexts, Groups(rest, len(references)))
     labels = labels.copy()
-    labels[chosen["chain"].to_numpy()] = chosen["label"].to_numpy()
+    labels[chosen["chain"].to_numpy()] = np.where(chosen["posterior"] >= needed, chosen["label"], -1)
     return labels
 
 
@@ -176,19 +187,17 @@ def _is_close() -> pl.Expr:
 
 
 def _choose(
-    options: pl.DataFrame, contexts: Contexts, groups: Groups, asked: pl.Expr | bool = True
+    options: pl.DataFrame, contexts: Contexts, groups: Groups, asked: pl.Expr | bool = True, most: float = 1
 ) -> pl.DataFrame:
     """For each ``chain`` the ``label`` that is likeliest given the context, and its ``posterior``.
 
-    The context is left out where it is not ``asked`` for.
+    The context is left out where it is not ``asked`` for, and a cosine counts up to ``most``.
     """
     options = options.sort("label", "chain").with_columns(asked=asked)
     rows, fit = options["asked"].to_numpy(), np.zeros(len(options))
     chains, candidates = (options[name].cast(pl.Int32).to_numpy()[rows] for name in ("chain", "label"))
     cosines = contexts.compare(groups, chains, candidates, chains=True)
-    fit[rows] = (
-        np.minimum(cosines.mean(axis=1, dtype=float), PARAMETERS.max_cosine) - PARAMETERS.neutral_cosine
-    )
+    fit[rows] = np.minimum(cosines.mean(axis=1, dtype=float), most) - PARAMETERS.neutral_cosine
     options = options.with_columns(odds=pl.col("prior") * np.exp(PARAMETERS.context_slope * fit))
     odds = pl.col("odds")
     return (

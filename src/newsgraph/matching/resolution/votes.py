@@ -46,9 +46,9 @@ def lowered(texts: pl.DataFrame) -> pl.DataFrame:
 
 def vote_types(tagged: pl.DataFrame, texts: pl.DataFrame, votes: pl.DataFrame) -> pl.DataFrame:
     """Add the ``type`` to each ``name, tagged``. One that is often both (Jordan) keeps its tags."""
-    tagged = tagged.join(lowered(texts), on="name")
-    types = [_likeliest(*uses(batch, votes)) for batch in batches(tagged.sort("lowered"), _BATCH)]
-    return tagged.sort("lowered").drop("lowered").with_columns(type=np.concatenate(types).astype(np.uint8))
+    tagged = tagged.join(lowered(texts), on="name").sort("lowered")
+    types = [_likeliest(*uses(batch, votes)) for batch in batches(tagged, _BATCH)]
+    return tagged.drop("lowered").with_columns(type=np.concatenate(types).astype(np.uint8))
 
 
 def uses(tagged: pl.DataFrame, votes: pl.DataFrame) -> tuple[NDArray[np.int64], ...]:
