@@ -9,8 +9,8 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
 from newsgraph.errors import NewsgraphError
-from newsgraph.ingest.printed_dates import printed_date
-from newsgraph.language.profiles import everywhere, profiles
+from newsgraph.ingest.printed_dates import MONTHS, printed_date
+from newsgraph.language.profiles import ENGLISH, everywhere, profile
 
 DateOrder = Literal["day-first", "month-first"]
 
@@ -36,7 +36,10 @@ _NO_DATE = frozenset(
 )
 _NUMERIC = re.compile(r"(?:[^\W\d]+\.?,? +|\d\d?:\d\d(?::\d\d)?,? +)?(\d\d?) ?([./ -]) ?(\d\d?) ?\2 ?\d\d")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[./-](\d\d?))?")
-_MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
+# dateutil reads English alone, so other languages' dates are put into it.
+_ENGLISH_MONTHS = [line[:3] for line in profile(ENGLISH).lines("months")]
+_ENGLISH_DAYS = "|".join(day[:3] for day in profile(ENGLISH).words("weekdays"))
+_MONTH_NAME = re.compile("|".join(_ENGLISH_MONTHS), re.IGNORECASE)
 _SPELLED = re.compile(
     r"(?:\D{2,20}[ ,])?(\d\d?)(?:\.|º|er)?\s+(?:\w\w )?([^\W\d]+)\.?,?\s+(?:\w\w\w? )?(\d{4})((?:[ ,].*)?)"
 )
@@ -50,9 +53,7 @@ _ZONE_HOURS = {
 }  # fmt: skip
 _ZONE_PLACES = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
 _ZONE_PATH = re.compile(r"\[?\b([A-Z][a-z]+(?:/[A-Z][A-Za-z_-]+)+)\]?$")
-_WEEKDAY = re.compile(
-    r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? *|^[^\W\d]+\.?, *(?=\d\d?\.? +[^\W\d])", re.I
-)
+_WEEKDAY = re.compile(rf"^(?:{_ENGLISH_DAYS})[a-z]*\.?,? *|^[^\W\d]+\.?, *(?=\d\d?\.? +[^\W\d])", re.I)
 _AFTER_OFFSET = re.compile(r"(?<=[+-]\d{4}) +[A-Z(].*|(?<=[+-]\d\d:\d\d) *[A-Z(].*")
 _TIME_ON = re.compile(r"(?:T|,? +(?:at +|[-|] +)?)\d\d?:\d\d.*")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
@@ -155,17 +156,13 @@ def _parse(text: str, order: DateOrder | None) -> datetime:
 
 def _in_english(text: str) -> str:
     """Turn "lunes, 3 de marzo de 2025 a las 9h30" into "3 mar 2025 9:30"."""
-    if not (found := _SPELLED.fullmatch(text)):
+    if not (found := _SPELLED.fullmatch(text)) or found[2].lower() not in MONTHS:
         return text
     day, month, year, rest = found.groups()
     fillers = {word for line in everywhere("date_words") for word in line.split()}
     rest = re.sub(r"(?<=\d) ?h ?(?=\d\d)", ":", rest)
     time = " ".join(word for word in rest.split() if word.lower() not in fillers)
-    for language in profiles().values():
-        for number, names in enumerate(language.lines("months")):
-            if month.lower() in names.split():
-                return f"{day} {_MONTH_NAME.pattern.split('|')[number]} {year} {time}"
-    return text
+    return f"{day} {_ENGLISH_MONTHS[MONTHS[month.lower()] - 1]} {year} {time}"
 
 
 def _spelled(text: str, order: DateOrder | None) -> datetime:

@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
+from newsgraph.language.profiles import ENGLISH, profile
+
 TABLE = Path(__file__).with_name("common_words.npz")
 """Made by training/common_words.py: for each word and language, the log of its share over ``FLOOR``."""
 FLOOR = 2e-7
 WORD = re.compile(r"[^\W\d_]+")
 
 _SAMPLE = 400
-_FUNCTION_WORDS = """the and of that with from this have has had been were are which their they said says
-would his she it its who what but not after about into than when there you your at by"""
-_ENGLISH = frozenset(_FUNCTION_WORDS.split())
-"""Common in English, and rare in the other languages that are written in Latin letters."""
-_ALSO_ENGLISH = frozenset({"a", "an", "as", "be", "for", "he", "in", "is", "on", "to", "was", "will"})
+_ENGLISH, _ALSO_ENGLISH = (
+    frozenset(profile(ENGLISH).words(name)) for name in ("function", "shared_function")
+)
 _PARTICLE = re.compile(r".|al|ben|bin|da|das|de|del|della|den|der|di|dos?|du|el|la|le|ten|ter|van|von")
 _MARGIN = 20.0
 """How much likelier than English, in natural log units, the runs of letters alone must make a language."""

@@ -27,7 +27,7 @@ def display_form(text: str, type: str = "PERSON") -> str:
     printed = name.text or text.strip()
     if not printed.istitle() and not (len(name.words) == 1 and len(printed) <= 3):  # JFK, AOC
         printed = _LETTERS.sub(_recase, printed.upper() if printed.islower() else printed)
-    return f"{name.style.capitalize()} {printed}" if name.style else printed
+    return f"{name.printed_style} {printed}" if name.style else printed
 
 
 def _recase(match: re.Match[str]) -> str:

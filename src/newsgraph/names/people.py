@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from newsgraph.names.folding import CACHED, fold
 from newsgraph.names.lexicon import GIVEN_GENDER, TITLE_GENDER, word_set
-from newsgraph.names.nobility import RANKS
+from newsgraph.names.nobility import FOREIGN_STYLES, RANKS
 
 MAX_LENGTH = 300
 """No name is longer; only this many characters are read."""
@@ -64,6 +64,12 @@ class PersonName(NamedTuple):
     """From the titles alone: 1 male, -1 female, 0 unknown."""
     script: str = ""
     """Such as "ARABIC", if not Latin: ``words`` are then only a guide to the sound."""
+    foreign_style: str = ""
+    """The style as printed, if that is not in English."""
+
+    @property
+    def printed_style(self) -> str:
+        return self.foreign_style or self.style.capitalize()
 
     @property
     def given(self) -> str:
@@ -92,6 +98,11 @@ class PersonName(NamedTuple):
 def parse_person(text: str) -> PersonName:
     """Take a name apart. Titles go by position and never empty it, so "Mr. King" and "Prince" survive."""
     text = text[:MAX_LENGTH]
+    title, _, rest = text.partition(" ")
+    if title in FOREIGN_STYLES and rest[:1].isupper():
+        in_english = parse_person(f"{FOREIGN_STYLES[title]} {rest}")
+        if in_english.style:
+            return in_english._replace(foreign_style=title)
     if _ORDINARY.fullmatch(text):
         words = tuple(fold(text).split())
         if _SPECIAL.isdisjoint(words):

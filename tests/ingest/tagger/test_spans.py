@@ -74,3 +74,20 @@ def test_a_full_name_does_not_stop_at_the_hyphen_of_a_double_surname():
     text = "Ana Roe-Diaz met the Tom Reed-Silva team."
     spans = tidy_spans(text, [(0, 7, "PERSON"), (21, 29, "PERSON"), (30, 35, "PERSON")])
     assert [text[start:end] for start, end, _ in spans] == ["Ana Roe-Diaz", "Tom Reed", "Silva"]
+
+
+@pytest.mark.parametrize(
+    ("language", "found", "kind", "expected"),
+    [
+        ("es", "la Comisión Nacional de", "ORG", ["Comisión Nacional"]),
+        ("es", "Gobierno", "ORG", []),
+        ("fr", "Monsieur", "PERSON", []),
+        ("nl", "van Dalen", "PERSON", ["van Dalen"]),
+        ("nl", "van Ajax", "ORG", ["Ajax"]),
+        ("de", "Union", "ORG", ["Union"]),
+        ("de", "Präsident", "PERSON", []),
+        ("en", "Union", "ORG", []),
+    ],
+)
+def test_each_language_has_its_own_words_that_are_no_name(language, found, kind, expected):
+    assert [found[a:b] for a, b, _ in tidy_spans(found, [(0, len(found), kind)], language)] == expected

@@ -56,8 +56,8 @@ def test_namesakes_part_by_their_company_and_not_by_language(tmp_path):
 def test_a_monarchs_name_is_translated(tmp_path):
     rows = [
         ("en", "King Charles", "Ana Roe"),
-        ("es", "King Carlos", "Eva Lind", "2023-01-09"),
-        ("es", "King Felipe", "Ana Roe"),
+        ("es", "rey Carlos", "Eva Lind", "2023-01-09"),
+        ("es", "rey Felipe", "Ana Roe"),
     ]
     assert bearers(tmp_path, rows) == [0, 0, 1]
 

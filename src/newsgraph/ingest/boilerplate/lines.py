@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from newsgraph.ingest.boilerplate.patterns import AGENCY, CREDIT, NAME, Patterns, Range
+from newsgraph.ingest.boilerplate.patterns import Patterns, Range
 
 LONGEST_LINE = 300
 """A longer line is prose, however it starts."""
@@ -15,15 +15,6 @@ LONGEST_FOOTER = 600
 FOOTER_LINES = 4
 
 _WRAP = re.compile(r"\n(?=[a-z])(?<=[\w,\r]\n)")
-_ONLY_NAMES = re.compile(rf"(?=(?:\S+ ){{1,2}}(?:\S+$|and ))(?!The |A |An ){NAME}(?: and {NAME})?")
-_START = r"(?:^|(?<=[.!?”\"] )|(?<=\())"
-_CLOSING_CREDITS = {
-    "/": re.compile(rf"{_START}(?=[^/]{{5,60}}/){CREDIT}(?=\)?$)"),
-    ")": re.compile(rf"(?<=[.!?] )\({CREDIT}\)$"),
-    " for ": re.compile(rf"{_START}{NAME} for (?:the )?{CREDIT}(?=\)?$)"),
-    " ": re.compile(rf"{_START}{NAME}(?:,| \|| via| -) (?:{CREDIT} via )?{AGENCY}(?: {CREDIT})?(?=\)?$)"),
-}
-_SLIDE = re.compile(r"(?:aption|hoto|mage|lide) \d{1,3} of \d")
 _CLOCK = re.compile(r"\d\d:\d\d$")
 
 
@@ -55,9 +46,9 @@ def line_boilerplate(text: str, patterns: Patterns) -> Iterator[Range]:
         elif _is_sign_off(line, number, len(lines), patterns):
             yield whole
         elif ordinary and not sentence:
-            if _is_boilerplate(line) or (short and patterns.reporter.fullmatch(line)):
+            if _is_boilerplate(line, patterns) or (short and patterns.reporter.fullmatch(line)):
                 yield whole
-            elif credit := _closing_credit(line):
+            elif credit := _closing_credit(line, patterns):
                 yield start + credit.start(), start + credit.end()
         seen.add(line)
 
@@ -65,26 +56,26 @@ def line_boilerplate(text: str, patterns: Patterns) -> Iterator[Range]:
 def _is_sign_off(line: str, number: int, lines: int, patterns: Patterns) -> bool:
     """An author's name alone above or below the story, or the note on who they are."""
     if number == 0:
-        return lines > FOOTER_LINES and _ONLY_NAMES.fullmatch(line) is not None
+        return lines > FOOTER_LINES and patterns.only_names.fullmatch(line) is not None
     if number < max(lines - FOOTER_LINES, 2) or len(line) > LONGEST_FOOTER or patterns.said.search(line):
         return False
     may_sign = (line[0] in "—–-" or number == lines - 1) and len(line) <= LONGEST_BYLINE
     return bool(patterns.biography.match(line) or (may_sign and patterns.signature.fullmatch(line)))
 
 
-def _is_boilerplate(line: str) -> bool:
+def _is_boilerplate(line: str, patterns: Patterns) -> bool:
     """A slide show, a linked headline, or a video's label that says one thing twice."""
-    if _SLIDE.search(line):
+    if patterns.slide.search(line):
         return True
     if len(line) > LONGEST_LINE:
         return False
-    if (line.isupper() and line.count(" ") >= 5) or line.endswith((" Read more", " Read More")):
+    if (line.isupper() and line.count(" ") >= 5) or line.endswith(patterns.link_endings):
         return True
     ending = _CLOCK.sub("", line).rstrip()[-20:]
     return len(ending) == 20 and line.count(ending) > 1
 
 
-def _closing_credit(line: str) -> re.Match[str] | None:
+def _closing_credit(line: str, patterns: Patterns) -> re.Match[str] | None:
     tail = max(len(line) - LONGEST_BYLINE, 0)
-    tried = (pattern.search(line, tail) for sign, pattern in _CLOSING_CREDITS.items() if sign in line)
+    tried = (pattern.search(line, tail) for sign, pattern in patterns.closing_credits.items() if sign in line)
     return next(filter(None, tried), None)

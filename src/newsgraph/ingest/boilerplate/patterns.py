@@ -24,6 +24,7 @@ AGENCY = (
     r"|POOL|Staff|Handout|Courtesy)\b"
 )
 CONTACT = r"(?:@\w|(?i:on (?:twitter|x|facebook|instagram|bluesky))\b|twitter\.com)"
+_START = r"(?:^|(?<=[.!?”\"] )|(?<=\())"
 
 
 class Patterns:
@@ -59,6 +60,23 @@ class Patterns:
         self.reporter = re.compile(rf"{names}, (?:[\w&]+ ){{0,5}}{journalist}(?:, {CREDIT})?")
         self.signature = re.compile(rf"[—–-]{{0,2}} ?{names}(?:, {CREDIT})?")
         self.biography = re.compile(rf"\W{{0,3}}(?:{any_of('biography')})")
+        articles = "|".join(" ".join(language.patterns("articles")).split())
+        self.only_names = re.compile(
+            rf"(?=(?:\S+ ){{1,2}}(?:\S+$|(?:{joiner}) ))(?!(?:{articles}) ){NAME}(?: (?:{joiner}) {NAME})?"
+        )
+        self.slide = re.compile(any_of("slide"))
+        self.link_endings = tuple(f" {ending}" for ending in language.patterns("link_ending"))
+        closing = {
+            "/": rf"{_START}(?=[^/]{{5,60}}/){CREDIT}(?=\)?$)",
+            ")": rf"(?<=[.!?] )\({CREDIT}\)$",
+            **{
+                f" {word} ": rf"{_START}{NAME} {word} (?:(?:{articles.lower()}) )?{CREDIT}(?=\)?$)"
+                for word in language.patterns("photographed_for")
+            },
+            " ": rf"{_START}{NAME}(?:,| \|| via| -) (?:{CREDIT} via )?{AGENCY}(?: {CREDIT})?(?=\)?$)",
+        }
+        self.closing_credits = {sign: re.compile(pattern) for sign, pattern in closing.items()}
+        """By what a line must hold for each to be worth trying."""
         self.said = re.compile(f" {language.either('said')}")
 
 

@@ -11,6 +11,7 @@ from newsgraph.ingest.coreference.chain import Mention
 from newsgraph.ingest.coreference.parameters import PARAMETERS
 from newsgraph.language.profiles import Profile, profiles
 from newsgraph.names import PersonName, fold, parse_person
+from newsgraph.names.nobility import royal_titles
 
 _OFFICES = {
     fold(word): office for each in profiles().values() for word, office in each.meanings("office").items()
@@ -24,6 +25,7 @@ class Cue(NamedTuple):
     gender: int = 0
     office: str = ""
     style: str = ""
+    """The title that completes a single name, as the name will show it."""
     is_kin: bool = False
     """Introduced as somebody's relative."""
 
@@ -41,6 +43,7 @@ class Grammar:
         self.prefix = re.compile("|".join(language.lines("prefix")))
         self.joiners = {f" {word} " for word in (*language.words("and"), "&")}
         self.genitives = tuple(language.words("genitive"))
+        self.deputies = tuple(language.words("deputy"))
         self.goes_by_first_surname = "first_surname" in language.words("called_by")
 
 
@@ -52,14 +55,19 @@ def grammar_of(language: Profile) -> Grammar:
 def _cues_by_word(language: Profile) -> dict[str, Cue]:
     kin, offices = set(language.words("kin")), language.meanings("office")
     genders = dict.fromkeys(language.words("male"), 1) | dict.fromkeys(language.words("female"), -1)
-    royal = language.meanings("royal")
-    styles = {word: word for word in language.words("style")} | royal
+    royal = royal_titles(language)
+    styles = {word: word.capitalize() for word in language.words("style")} | royal
     capitalised = set(language.words(*language.words("capitalised"))) - kin - offices.keys()
     cues = {}
     for word in genders.keys() | offices.keys() | styles.keys():
         cue = Cue(genders.get(word, 0), offices.get(word, ""), styles.get(word, ""), word in kin)
         cues[word.capitalize()] = cues[word.upper()] = cue
-        if len(word) <= 4 and word not in kin and word not in styles and word != "miss":
+        if (
+            len(word) <= 4
+            and word not in kin
+            and word not in styles
+            and word not in language.words("unshortened")
+        ):
             cues[word.capitalize() + "."] = cues[word.upper() + "."] = cue
         if word not in capitalised:
             cues[word] = cue._replace(style=royal.get(word, ""))
@@ -78,7 +86,7 @@ def read_mention(text: str, start: int, end: int, grammar: Grammar) -> tuple[Per
     name = parse_person(printed)
     if name.titles:
         office = next((_OFFICES[title] for title in reversed(name.titles) if title in _OFFICES), "")
-        return name, Cue(name.gender, office, name.style)
+        return name, Cue(name.gender, office)
     before = text[max(start - PARAMETERS.title_window, 0) : start]
     if before[-1:] not in (" ", "\xa0") or not (words := before.rsplit(None, 1)):
         return name, _NO_CUE
@@ -88,8 +96,8 @@ def read_mention(text: str, start: int, end: int, grammar: Grammar) -> tuple[Per
     if cue.gender and cue.gender * name.likely_gender < 0:  # "Mr. and Mrs. John Smith"
         return name, cue._replace(gender=0, is_kin=False)
     if cue.style and len(name.core) == 1:
-        return parse_person(f"{cue.style.capitalize()} {printed}"), cue
-    if cue.office == "president" and words[0][-4:].lower() == "vice":
+        return parse_person(f"{cue.style} {printed}"), cue
+    if cue.office == "president" and words[0].lower().endswith(grammar.deputies):
         return name, Cue(office="vice president")
     if words[-1][-1] == "," and not (text[end : end + 1] in ",." or len(name.core) > 1):
         return name, _NO_CUE  # "With his wife, Obama flew home"

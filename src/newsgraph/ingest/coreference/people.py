@@ -54,7 +54,7 @@ def chain_people(fields: Sequence[str], mentions: list[Mention], grammar: Gramma
         positions = sorted(person.positions)
         name = person.best_form(names) if person.forms else names[positions[0]]
         field, start, end = mentions[positions[0]]
-        printed = display_form(f"{name.style} {name.text}" if name.style else name.text)
+        printed = display_form(f"{name.printed_style} {name.text}" if name.style else name.text)
         gender = _TITLED.get(person.titled_gender) or Gender(person.gender or pronouns.vote(positions))
         chains.append(
             Chain("PERSON", printed or fields[field][start:end], gender, [mentions[p] for p in positions])

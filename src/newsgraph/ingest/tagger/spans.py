@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from newsgraph.ingest.tagger.glued_names import glue_points
-from newsgraph.model import Span
-from newsgraph.names import parse_person
-from newsgraph.names.people import ROLES
+from newsgraph.language.profiles import ENGLISH, Profile, profile
+from newsgraph.model import TYPES, Span
+from newsgraph.names import fold, parse_person
+from newsgraph.names.people import PARTICLES, ROLES
 
 RawSpan = tuple[int, int, str]
 
@@ -23,33 +24,42 @@ LABEL_TYPES = {
 }
 """Our type for each label that other taggers and data sets commonly use."""
 
-_LINK = r"(?:the|of|and|for|to|at|in|on)"
-_LEADING = re.compile(rf"(?:[\W_]+|{_LINK}(?:\s|$)|s\s)*+")
-_POSSESSIVE_OR_LINK = re.compile(rf"(?:\s?['’´`][sS]|\s{_LINK})$")
-_WHOLE_ENDING = re.compile(r"(?:[^\W_]|[\u0300-\u036f]|\b(?:[A-Z]|[JS]n?r|Inc|Corp|Co|Ltd|Bros)\.)$")
 _SHORTENED_PLACE = re.compile(r"\b[A-Z][a-z]{1,4}\.$")
 _SECOND_SURNAME = re.compile(r"-[A-Z][^\W\dA-Z_]{2,}\b")
 _AGE = re.compile(r"\W\d+$")
-# Bare initials, and the words by which people are addressed or referred to.
-_NOBODY = re.compile(
-    r"(?i)(?:\w\. ?)+\w?|dad(?:dy)?|m[ou]m(?:my)?|grand[mp]a|granny|mother|father|sir|madam|messrs"
-    r"|hi|hey|hello|i|me|you|him|her|his|she|we|they|them"
-)
-# Standing alone, these point back at some organisation or place; as names they would join every such one.
-_GENERIC = re.compile(
-    r"(?i)administration|agency|assembly|association|authority|bank|board|bureau|cabinet|cent(?:er|re)|city"
-    r"|commission|committee|company|council|county|court|department|government|group|institute|kingdom"
-    r"|ministry|office|opposition|party|police|province|republic|school|state|union|university"
-)
+_PLAIN = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 
 
-def tidy_spans(text: str, spans: Iterable[RawSpan], language: str = "en") -> list[Span]:
+class _Words:
+    """What a language's file says is no part of a name, or no name on its own."""
+
+    def __init__(self, language: Profile) -> None:
+        links = " ".join(language.patterns("linking")).split()
+        # "van Dalen" keeps its first word, and "van Ajax" does not.
+        self.leading = {
+            kind: re.compile(rf"(?:[\W_]+|(?:{'|'.join(words)})(?:\s|$)|s\s)*+")
+            for kind in TYPES
+            if (words := [word for word in links if kind != "PERSON" or word not in PARTICLES] or ["(?!)"])
+        }
+        self.trailing = re.compile(rf"(?:\s?['’´`][sS]|\s(?:{'|'.join(links) or '(?!)'}))$")
+        shortened = "|".join(["[A-Z]", *" ".join(language.patterns("name_endings")).split()])
+        self.whole_ending = re.compile(rf"(?:[^\W_]|[\u0300-\u036f]|\b(?:{shortened})\.)$")
+        self.nobody = re.compile(rf"(?i)(?:\w\. ?)+\w?|{language.either('address')}")
+        self.generic = frozenset(language.words("generic"))
+
+
+@cache
+def _words_of(language: str) -> _Words:
+    return _Words(profile(language))
+
+
+def tidy_spans(text: str, spans: Iterable[RawSpan], language: str = ENGLISH) -> list[Span]:
     """Trim titles, possessives and punctuation; part names that were glued or lie on two lines."""
     return [
         Span(start + left, start + right, kind)
         for start, end, kind in _with_double_surnames(text, list(spans))
         if end - start <= LONGEST_NAME
-        for left, right in _names_within(text[start:end], kind)
+        for left, right in _names_within(text[start:end], kind, language)
         if kind != "PERSON" or not _ends_a_compound(text, start + left, start + right)
     ]
 
@@ -68,35 +78,42 @@ def _ends_a_compound(text: str, start: int, end: int) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def _names_within(surface: str, kind: str) -> tuple[tuple[int, int], ...]:
+def _names_within(surface: str, kind: str, language: str) -> tuple[tuple[int, int], ...]:
+    words = _words_of(language)
+    if plain := _PLAIN.fullmatch(surface, surface.startswith(" ")):  # most are, and need no trimming
+        parts = [(plain.start() + (_title_length(plain[0]) if kind == "PERSON" else 0), plain.end())]
+    else:
+        parts = list(_trimmed_parts(surface, kind, words))
+    return tuple(
+        (start, end)
+        for start, end in parts
+        if any(map(str.isalpha, name := surface[start:end]))
+        and not (words.nobody.fullmatch(name) if kind == "PERSON" else name.lower() in words.generic)
+    )
+
+
+def _trimmed_parts(surface: str, kind: str, words: _Words) -> Iterator[tuple[int, int]]:
     cuts = [match.start() for match in re.finditer("\n", surface)]
     if kind == "PERSON":
         cuts += glue_points(surface)
-    names = []
     for start, end in pairwise([0, *sorted(cuts), len(surface)]):
-        start, end = _trim(surface, start, end, kind)
+        start, end = _trim(surface, start, end, kind, words)
         if kind == "PERSON":
             start += _title_length(surface[start:end])
-            end = _trim(surface, start, start + len(_AGE.sub("", surface[start:end])), kind)[1]
-            if _NOBODY.fullmatch(surface, start, end):
-                continue
-        elif _GENERIC.fullmatch(surface, start, end):
-            continue
-        if any(map(str.isalpha, surface[start:end])):
-            names.append((start, end))
-    return tuple(names)
+            end = _trim(surface, start, start + len(_AGE.sub("", surface[start:end])), kind, words)[1]
+        yield start, end
 
 
-def _trim(surface: str, start: int, end: int, kind: str) -> tuple[int, int]:
-    if leading := _LEADING.match(surface, start, end):
+def _trim(surface: str, start: int, end: int, kind: str, words: _Words) -> tuple[int, int]:
+    if leading := words.leading[kind].match(surface, start, end):
         start = leading.end()
     while start < end:
         name = surface[start:end]
-        if trailing := _POSSESSIVE_OR_LINK.search(name):
+        if trailing := words.trailing.search(name):
             end -= len(trailing[0])
         elif (
             name[-1].isalnum()
-            or _WHOLE_ENDING.search(name)
+            or words.whole_ending.search(name)
             or (kind == "PLACE" and _SHORTENED_PLACE.search(name))
         ):
             break
@@ -107,7 +124,7 @@ def _trim(surface: str, start: int, end: int, kind: str) -> tuple[int, int]:
 
 def _title_length(name: str) -> int:
     """Count the characters of titles before a name. A title that may be a name stays: "Sheikh Hasina"."""
-    if name.lower() in ROLES:
+    if name.isalpha() and fold(name) in ROLES:
         return len(name)
     if " " not in name:
         return 0
