@@ -1,23 +1,30 @@
 """Build a large archive of generated mentions, look people up in it, and add to it.
 
     python benchmarks/scale.py [--articles 100000 1000000 9300000] [--keep DIR] [--dask] [--quick]
+    python benchmarks/scale.py --in-place STORE
 
 The archive has the paper's proportions: about 0.4 names for each article, fame and surnames that follow
 power laws, people who keep to their own beat, spelling variants and bare surnames. It has no text.
-The paper's 9.3 million need 70 GB of free disk.
+The paper's 9.3 million need 40 GB of free disk, and 10 more with --keep.
 """
 
 import argparse
 import gc
+import re
 import shutil
+import sys
 import tempfile
+import threading
 import time
+from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
+from subprocess import PIPE, STDOUT
 
 import numpy as np
+import psutil
 from measuring import command, timed
 
 import newsgraph
@@ -36,6 +43,11 @@ BEAT = 40
 """The people who share a beat, and so their articles and vocabulary."""
 CONTEXT, TOPIC = 30, 80
 BATCH = 20_000
+LOGGED = """
+import logging, newsgraph.cli
+logging.basicConfig(format="%(message)s")
+logging.getLogger("newsgraph.build").setLevel("DEBUG")
+newsgraph.cli.main()"""
 
 
 def skewed(random, size, n, offset):
@@ -168,16 +180,48 @@ def on_a_cluster(path, articles):
     return cost.seconds
 
 
+def build(path):
+    """Build with default settings. Each step is printed with the peak memory of all processes together."""
+    free, start = shutil.disk_usage(path).free, time.perf_counter()
+    arguments = [sys.executable, "-c", LOGGED, "build", "--store", path]
+    process = psutil.Popen(arguments, stdout=PIPE, stderr=STDOUT, text=True)
+    memory, cpu, disk = {start: 0}, {}, [0]
+
+    def watch():
+        while process.is_running():
+            with suppress(psutil.Error):  # one has just ended
+                family = [process, *process.children(recursive=True)]
+                memory[time.perf_counter()] = sum(each.memory_info().rss for each in family)
+                cpu.update({each.pid: sum(each.cpu_times()[:2]) for each in family})
+            disk.append(free - shutil.disk_usage(path).free)
+            time.sleep(0.1)
+
+    def peak(seconds):
+        since = time.perf_counter() - seconds
+        return max((size for at, size in memory.copy().items() if at > since), default=0) / 1e9
+
+    threading.Thread(target=watch, daemon=True).start()
+    for line in process.stdout:
+        took = re.search(r": ([\d.]+) s$", line)
+        print(f"  {line.rstrip()}" + (f", {peak(float(took[1]) + 0.2):.2f} GB" if took else ""), flush=True)
+    if process.wait():
+        sys.exit("The build failed.")
+    seconds = time.perf_counter() - start
+    print(
+        f"build: {seconds:.1f} s ({sum(cpu.values()):.0f} s of CPU), {peak(seconds):.2f} GB of memory, "
+        f"{max(disk) / 1e9:.1f} GB more of the disk; the store has {path.stat().st_size / 1e9:.1f} GB"
+    )
+    return seconds
+
+
 def measure(path, articles):
-    world = World(articles)
-    cost = command("build", "--store", path)
-    print(f"{articles:,} articles: build {cost}; the store has {path.stat().st_size / 1e9:.1f} GB")
-    print(cost.output, end="", flush=True)
+    print(f"{articles:,} articles")
+    seconds, world = build(path), World(articles)
     with newsgraph.open(path) as news:
         look_up(news, world)
         world.write(Store(path), range(articles, articles + 1_000))
         print(f"adding 1,000 articles: {timed(news.update, time.perf_counter)[0]:.1f} s\n", flush=True)
-    return cost.seconds
+    return seconds
 
 
 def main():
@@ -188,7 +232,11 @@ def main():
     )
     parser.add_argument("--dask", action="store_true", help="only build, on a local cluster")
     parser.add_argument("--quick", action="store_true", help="a tenth of each size")
+    parser.add_argument("--in-place", type=Path, metavar="STORE", help="only build this store, with no copy")
     options = parser.parse_args()
+    if options.in_place:
+        build(options.in_place)
+        return
     sizes = [size // 10 if options.quick else size for size in options.articles]
     seconds = []
     for size in sizes:

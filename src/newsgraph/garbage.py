@@ -1,10 +1,17 @@
-"""Pausing Python's search for reference cycles."""
+"""Putting off the search for reference cycles, and the return of freed memory."""
 
 from __future__ import annotations
 
+import ctypes
 import gc
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_KEPT = 128 << 20
+KEEPING_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(_KEPT)}
+"""The environment that does for a new process what :func:`keeping_memory` does."""
+_TRIM_THRESHOLD, _MMAP_MAX = -1, -4
 
 
 @contextmanager
@@ -17,3 +24,19 @@ def no_collection() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+@contextmanager
+def keeping_memory() -> Iterator[None]:
+    """Have glibc reuse large blocks. Fresh pages cost three times as much as copying bytes to a worker."""
+    if platform.libc_ver()[0] != "glibc":
+        yield
+        return
+    libc = ctypes.CDLL(None)
+    libc.mallopt(_MMAP_MAX, 0)
+    libc.mallopt(_TRIM_THRESHOLD, _KEPT)
+    try:
+        yield
+    finally:
+        libc.mallopt(_MMAP_MAX, 65_536)  # the default
+        libc.malloc_trim(0)

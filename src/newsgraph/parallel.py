@@ -16,6 +16,7 @@ from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
 from newsgraph.errors import NewsgraphError
+from newsgraph.garbage import KEEPING_MEMORY
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -106,7 +107,11 @@ def _on_cores(function: Callable[[T], R], items: Iterator[T], workers: int, join
 
     def submit(item: T) -> Future[R]:
         pool = loky.get_reusable_executor(
-            workers, timeout=60, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD
+            workers,
+            timeout=60,
+            initializer=_start_worker,
+            initargs=(os.getpid(),),
+            env=_ONE_THREAD | KEEPING_MEMORY,
         )
         try:
             future: Future[R] = pool.submit(function, item)

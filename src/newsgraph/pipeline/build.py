@@ -17,7 +17,7 @@ from newsgraph.matching.resolution import entities, ids
 from newsgraph.matching.resolution.settings import BuildSettings
 from newsgraph.parallel import Executor
 from newsgraph.pipeline import obeying
-from newsgraph.pipeline.resolving import Run, timed
+from newsgraph.pipeline.resolving import Run, step
 from newsgraph.pipeline.update import AT_ONCE, is_retyped, update
 from newsgraph.spill import gather
 from newsgraph.store import Store, build_inputs, passages, results, statistics
@@ -34,7 +34,7 @@ _KEYS_OF_A_NAME = 10
 def build(store: Store, settings: BuildSettings, executor: Executor = map) -> results.Build:
     store.widen_cache()
     passages.hash_older_passages(store)
-    with timed("indexing the articles"):  # not in the long transaction, whose log makes every read slow
+    with step("indexing the articles"):  # not in the long transaction, whose log makes every read slow
         add_indexes(store, "articles", "readings")
     with Run(settings, executor) as run:
         with store.snapshot():
@@ -44,16 +44,16 @@ def build(store: Store, settings: BuildSettings, executor: Executor = map) -> re
         run.resolve(verdicts)
         run.count()
         versions = {"python": platform.python_version(), "taggers": ", ".join(taggers)}
-        with timed("writing"), store.write():
+        with step("writing"), store.write():
             if statistics.removals(store) != removals:  # the results would bring back what was removed
                 run.close()
                 return build(store, settings, executor)
             statistics.note(store, removals=removals, last_key=run.last_key, refitted=run.plan.refitted)
             incumbents = _save(store, run)
             run.close()
-            with timed("  the look-up indexes"):
+            with step("  the look-up indexes"):
                 add_indexes(store)
-            with timed("  the verdicts and the edges"):
+            with step("  the verdicts and the edges"):
                 counts = dict(run.counts) | obeying.obey(store, settings, run.counts, incumbents=incumbents)
             results.record_build(
                 store,
@@ -89,22 +89,22 @@ def _installed() -> dict[str, str]:
 
 def _save(store: Store, run: Run) -> pl.Series:
     """Write the model's results, as if there were no verdicts. Returns the keys that were in use before."""
-    with timed("  the statistics"):
+    with step("  the statistics"):
         _save_statistics(store, run)
     results.replace(store, "repeated_passages", run.repeated)
     keyed, incumbents = _issue_keys(store, run)
     for table in ("postings", "matches", "overruled_matches", "obeyed", "split_off", "moved_mentions"):
         results.clear(store, table)
-    with timed("  the postings and matches"), results.indexed_afterwards(store, "postings", "matches"):
+    with step("  the postings and matches"), results.indexed_afterwards(store, "postings", "matches"):
         for (packed,) in run.postings.drain():
             results.insert(store, "postings", keyed(pickle.loads(packed), "cluster"))
         for shares in run.matches.drain():
             matches = keyed(gather(shares)[0], "entity_a", "entity_b").sort(entities.MATCH_KEY)
             results.insert(store, "matches", matches.with_columns(derived=0))
-    with timed("  the appearances"), results.indexed_afterwards(store, "appearances"):
+    with step("  the appearances"), results.indexed_afterwards(store, "appearances"):
         for before, now in _appearances(store, run):
             results.replace(store, "appearances", keyed(now, "entity"), before)
-    with timed("  the entities and aliases"):
+    with step("  the entities and aliases"):
         run.counts["entities"] = len(run.entities)
         described = (
             keyed(run.entities, "entity")

@@ -19,7 +19,7 @@ import numpy as np
 import polars as pl
 
 from newsgraph.arrays import Indices, rows_with
-from newsgraph.garbage import no_collection
+from newsgraph.garbage import keeping_memory, no_collection
 from newsgraph.graph import partitions
 from newsgraph.graph.counts import UNITS
 from newsgraph.graph.null_model import Margins
@@ -45,10 +45,12 @@ _log = logging.getLogger("newsgraph.build")
 
 
 @contextmanager
-def timed(step: str) -> Iterator[None]:
+def step(name: str) -> Iterator[None]:
+    """Log how long a step of the build takes, and give back the memory that it has freed."""
     start = time.perf_counter()
-    yield
-    _log.debug("%s: %.1f s", step, time.perf_counter() - start)
+    with keeping_memory():
+        yield
+    _log.debug("%s: %.1f s", name, time.perf_counter() - start)
 
 
 class Run(ExitStack):
@@ -77,14 +79,14 @@ class Run(ExitStack):
         span = parts // _FILES + 1
         self._by_block, self._by_word = ([self.enter_context(Spill(span)) for _ in "ab"] for _ in "ab")
         with Spill() as printings, Spill(chains // PART // _FILES + 1) as waiting:
-            with timed("tallying the articles"):
+            with step("tallying the articles"):
                 tallies = summed(chain([retyped(store)], self._tally(store, printings, waiting)))
                 self.repeated = self._find_repeated(store, printings)
-            with timed("parsing and blocking the names"):
+            with step("parsing and blocking the names"):
                 found, self.statistics, variants = survey(
                     tallies, annotated.load_names(store), settings.type_numbers, self.filed, self._executor
                 )
-            with timed("sending the chains to their blocks"):
+            with step("sending the chains to their blocks"):
                 self._spellings = found.spellings
                 batches = self._batches(found, self._homes(variants), waiting)
                 for sent in self._executor(partial(passes.route, self.plan), batches):
@@ -96,15 +98,15 @@ class Run(ExitStack):
         else:
             if self.plan.settings.refit:
                 self.plan = self.plan._replace(refitted=self._refit(verdicts))
-            for step, function, spills in (
+            for name, function, spills in (
                 ("resolving full names", passes.resolve_names, self._by_block),
                 ("resolving bare names", passes.resolve_words, self._by_word),
             ):
-                with timed(step):
+                with step(name):
                     self._keep(self._executor(partial(function, self.plan), self._drained(spills)))
         del self._spellings
 
-    @timed("counting")
+    @step("counting")
     def count(self) -> None:
         """Count the entities and the pairs, a part of the units at a time."""
         times = dict.fromkeys(["first_seen", "last_seen"], pl.Datetime("us"))

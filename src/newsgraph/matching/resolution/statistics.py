@@ -77,7 +77,7 @@ def counted(frame: pl.DataFrame, key: Any, value: Any = 0, count: Any = 1) -> pl
 
 
 def summed(tallies: Iterable[Mapping[str, pl.DataFrame]]) -> Statistics:
-    """Add up a stream of tallies, in little more memory than their sum takes."""
+    """Add up a stream of tallies, each of distinct rows, in little more memory than their sum takes."""
     waiting: dict[str, list[pl.DataFrame]] = {}
     for tally in tallies:
         for kind, frame in tally.items():
@@ -90,6 +90,8 @@ def summed(tallies: Iterable[Mapping[str, pl.DataFrame]]) -> Statistics:
 
 
 def _sum(frames: list[pl.DataFrame]) -> pl.DataFrame:
+    if len(frames) == 1:
+        return frames[0]
     parts = shards("key", pl.concat(frames))
     return pl.concat(part.group_by("key", "value").agg(pl.col("count").sum()) for (part,) in parts)
 

@@ -15,7 +15,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.special import betaln
 
-from newsgraph.arrays import batches
+from newsgraph.arrays import batches, rows_with
 from newsgraph.matching.resolution.parameters import PARAMETERS
 from newsgraph.matching.resolution.statistics import USES, counted
 from newsgraph.model import TYPES
@@ -46,8 +46,11 @@ def lowered(texts: pl.DataFrame) -> pl.DataFrame:
 
 def vote_types(tagged: pl.DataFrame, texts: pl.DataFrame, votes: pl.DataFrame) -> pl.DataFrame:
     """Add the ``type`` to each ``name, tagged``. One that is often both (Jordan) keeps its tags."""
-    tagged = tagged.join(lowered(texts), on="name").sort("lowered")
-    types = [_likeliest(*uses(batch, votes)) for batch in batches(tagged, _BATCH)]
+    tagged, votes = tagged.join(lowered(texts), on="name").sort("lowered"), votes.sort("key").rechunk()
+    types = [
+        _likeliest(*uses(batch, rows_with(votes, "key", batch["lowered"].unique().sort().to_numpy())))
+        for batch in batches(tagged, _BATCH)
+    ]
     return tagged.drop("lowered").with_columns(type=np.concatenate(types).astype(np.uint8))
 
 
