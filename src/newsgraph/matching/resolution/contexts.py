@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -129,10 +130,12 @@ class Contexts:
         return found
 
 
-def without_words(joined: csr_array, text: str) -> csr_array:
-    """Zero these words in the topics of joined vectors, since namesakes always share their name."""
-    for word in hash_words(text.encode().split()).tolist():
-        joined.data[joined.indices == word + _WORDS] = 0
+def without_words(joined: csr_array, sizes: Indices, texts: Sequence[str]) -> csr_array:
+    """Zero each text's words in the topics of so many joined vectors, since namesakes share their name."""
+    entries = np.diff(joined.indptr[_bounds(sizes)])
+    hashes = (hash_words(text.encode().split()).tolist() for text in texts)
+    for words in zip_longest(*hashes, fillvalue=-1 - _WORDS):
+        joined.data[joined.indices == np.repeat(np.array(words, np.int32) + _WORDS, entries)] = 0
     return joined
 
 

@@ -18,6 +18,8 @@ from newsgraph.matching.resolution.rarity import Rarity
 from newsgraph.model import Gender
 
 _BATCH = 20_000
+_FEW = 40
+"""Up to this many chains, a name costs less in arithmetic than in calls."""
 _DENSE = 100
 """Up to this many chains, a dense product is the quicker."""
 
@@ -82,17 +84,44 @@ def _frequency(cores: pl.Series, rarity: Rarity) -> NDArray[np.float64]:
 
 def _disambiguate(names: _Names) -> Indices:
     parts = names.excerpt.vectors()
-    vectors, start, found = parts.joined(PARAMETERS.namesake_weights), 0, []
-    for size, folded, frequency in names.rows:
+    sizes, texts, frequencies = zip(*names.rows, strict=True)
+    vectors = without_words(parts.joined(PARAMETERS.namesake_weights), np.array(sizes), texts)
+    start, found = 0, []
+    for size, frequency, cosines in zip(
+        sizes, frequencies, _few_cosines(vectors, np.array(sizes)), strict=True
+    ):
         own = slice(start, start := start + size)
-        contexts, languages = without_words(vectors[own], folded), names.languages[own]
-        if (languages == languages[0]).all():
-            found.append(_cluster_contexts(contexts, names.posts[own], frequency))
+        languages, posts = names.languages[own], names.posts[own]
+        if (languages != languages[0]).any():
+            found.append(_by_language(vectors[own], parts.co_mentions[own], languages, posts, frequency))
+        elif size <= _FEW:
+            found.append(_cluster(cosines.reshape(size, size), posts, frequency))
         else:
-            found.append(
-                _by_language(contexts, parts.co_mentions[own], languages, names.posts[own], frequency)
-            )
+            found.append(_cluster_contexts(vectors[own], posts, frequency))
     return np.concatenate(found)
+
+
+def _few_cosines(vectors: csr_array, sizes: Indices) -> list[NDArray[np.float64]]:
+    """:func:`_cosines`, flat, for every name of :data:`_FEW` chains. One product does them all."""
+    rows = np.flatnonzero(np.repeat(sizes <= _FEW, sizes))
+    sizes = sizes * (sizes <= _FEW)
+    chains, cells = RaggedArray.of(rows, sizes), sizes.astype(np.int64) ** 2
+    few, owners = vectors[rows].tocsc(), chains.owners.astype(np.int32)
+    # Each name gets its own copy of a column, and only those that its chains share are kept.
+    is_first = np.diff(owners[few.indices], prepend=-1, append=-1) != 0
+    is_first[few.indptr] = True
+    kept = ~(is_first[:-1] & is_first[1:])
+    bounds = np.append(np.flatnonzero(is_first[:-1][kept]), kept.sum())
+    shared = csr_array(
+        (few.data[kept].astype(np.float64), few.indices[kept], bounds), (len(bounds) - 1, len(rows))
+    )
+    products = (shared.T.tocsr() @ shared).tocoo()
+    name, flat = owners[products.row], np.zeros(cells.sum())
+    first = chains.starts[name]
+    flat[(np.cumsum(cells) - cells)[name] + (products.row - first) * sizes[name] + products.col - first] = (
+        products.data
+    )
+    return np.split(flat, np.cumsum(cells)[:-1])
 
 
 def _by_language(
@@ -126,9 +155,19 @@ def _centres(vectors: csr_array, labels: Indices) -> csr_array:
 def _cluster_contexts(vectors: csr_array, posts: Indices, frequency: float) -> Indices:
     step = (vectors.shape[0] - 1) // PARAMETERS.namesake_sample + 1
     sample = vectors[::step] if step > 1 else vectors
-    cosines = _cosines(sample)
+    labels = _cluster(_cosines(sample), posts[::step], frequency)
+    if step == 1:
+        return labels
+    if not labels.any():
+        return np.zeros(vectors.shape[0], int)
+    sums = csr_array((np.bincount(labels)[labels] ** -0.5, (labels, np.arange(len(labels))))) @ sample
+    everyone = np.asarray((vectors @ sums.T).toarray().argmax(axis=1))
+    everyone[::step] = labels
+    return everyone
+
+
+def _cluster(cosines: NDArray[np.floating], posts: Indices, frequency: float) -> Indices:
     labels = _average_linkage(cosines, PARAMETERS.namesake_cosine * frequency)
-    posts = posts[::step]
     if labels.any() and posts[:, 0].any():
         labels = _largest_first(join_by_post(labels, posts))
 
@@ -145,14 +184,7 @@ def _cluster_contexts(vectors: csr_array, posts: Indices, frequency: float) -> I
         labels = _largest_first(np.where(strays[labels], 0, labels))
     if len(labels) >= 2 * PARAMETERS.post_chains:
         labels = _largest_first(part_by_post(labels, posts, cosines))
-    if step == 1:
-        return labels
-    if not labels.any():
-        return np.zeros(vectors.shape[0], int)
-    sums = csr_array((np.bincount(labels)[labels] ** -0.5, (labels, np.arange(len(labels))))) @ sample
-    everyone = np.asarray((vectors @ sums.T).toarray().argmax(axis=1))
-    everyone[::step] = labels
-    return everyone
+    return labels
 
 
 def _cosines(vectors: csr_array) -> NDArray[np.floating]:
@@ -172,13 +204,19 @@ def _cosines(vectors: csr_array) -> NDArray[np.floating]:
 
 
 def _average_linkage(cosines: NDArray[np.floating], least: float) -> Indices:
-    from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.cluster.hierarchy import linkage
 
     rows = np.arange(len(cosines))
     pairs = cosines[rows[:, None] < rows]
     if pairs.min() >= least or pairs.max() < least:  # most names, and SciPy takes far longer to say so
         return rows * bool(pairs[0] < least)
-    return _largest_first(fcluster(linkage(1 - np.minimum(pairs, 1), "average"), 1 - least, "distance"))
+    groups = [[[row]] for row in rows.tolist()]  # as `fcluster`, whose checks take longer than the linkage
+    for a, b, distance, _ in linkage(1 - np.minimum(pairs, 1), "average").tolist():
+        one, other = (groups[int(node)] for node in ((b, a) if a < len(rows) <= b else (a, b)))
+        groups.append([one[0] + other[0]] if distance <= 1 - least else one + other)
+    for label, group in enumerate(sorted(groups[-1], key=len, reverse=True)):
+        rows[group] = label
+    return rows
 
 
 def _largest_first(labels: Indices) -> Indices:
