@@ -1,9 +1,11 @@
 """Train the two models that fuse the evidence on a pair of names: one for people, one for other types.
 
     newsgraph import --store allsides.db allsides-*.jsonl.gz
-    python training/resolution/train.py allsides.db
+    newsgraph import --store reuters.db reuters-2008.jsonl.gz
+    newsgraph import --store bbc-cnn-st.db bbc-cnn-st-2020.jsonl.gz
+    python training/resolution/train.py allsides.db reuters.db bbc-cnn-st.db
 
-pairs.csv holds candidate pairs from the AllSides articles, model-labelled from their contexts. Some were
+pairs.csv holds model-labelled candidate pairs, each with the corpus after which its store is named. Some were
 drawn at random and the rest where an earlier model was unsure; neither depends on the answer, so the
 probabilities stay calibrated. Each pair is seen in the whole corpus and in small cuts of it, so that the
 models also serve a store of a few hundred articles.
@@ -21,7 +23,6 @@ from newsgraph.eval.metrics import pairwise
 from newsgraph.graph.counts import incidence
 from newsgraph.matching.resolution import fusion, learned
 from newsgraph.matching.resolution.conflicts import EXACT
-from newsgraph.matching.resolution.corpus import PERSON
 from newsgraph.matching.resolution.evidence import Evidence
 from newsgraph.matching.resolution.settings import BuildSettings
 from newsgraph.model import TYPES
@@ -30,6 +31,7 @@ from newsgraph.store import Store
 from newsgraph.trees import Trees
 
 SETTINGS = BuildSettings(types=TYPES)
+MODELS = {"people": ["PERSON"], "organisations": ["ORG", "PLACE"]}
 PAIRS_IN_A_CUT = (120, 700)
 HELPS = """names_alone weakest middle suffix levenshtein jaro_winkler qgram chained shared_rarity
 gender words topic company context role employer alias generic"""
@@ -46,19 +48,21 @@ OPTIONS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("store")
-    rows = examples(Store(parser.parse_args().store, readonly=True))
-    for kind, group in (
-        (PERSON, rows.filter(type=PERSON)),
-        (PERSON + 1, rows.filter(pl.col("type") != PERSON)),
-    ):
-        print(fusion.model_path(kind).stem)
-        cross_validate(group)
-        fit(group).save(fusion.model_path(kind))
-
-
-def examples(store: Store) -> pl.DataFrame:
+    parser.add_argument("stores", nargs="+", type=Path)
+    parser.add_argument("--only", choices=MODELS, help="train one of the two")
+    options = parser.parse_args()
     labels = pl.read_csv(Path(__file__).with_name("pairs.csv"))
+    for model in [options.only] if options.only else MODELS:
+        own = labels.filter(pl.col("type").is_in(MODELS[model]))
+        parts = [(path, own.filter(corpus=path.stem)) for path in options.stores]
+        rows = pl.concat(examples(Store(path, readonly=True), part) for path, part in parts if len(part))
+        print(model)
+        cross_validate(rows)
+        fit(rows).save(fusion.model_path(TYPES.index(MODELS[model][0])))
+
+
+def examples(store: Store, labels: pl.DataFrame) -> pl.DataFrame:
+    types = sorted(map(TYPES.index, set(labels["type"])))
     labels = labels.with_columns(
         pl.col("type").replace_strict({name: number for number, name in enumerate(TYPES)}),
         **{
@@ -66,9 +70,7 @@ def examples(store: Store) -> pl.DataFrame:
             for side in ("name_a", "name_b")
         },
     )
-    whole = learned.prepare(
-        load_corpus(store, SETTINGS.type_numbers, SETTINGS.repeats, blocks=False), SETTINGS
-    )
+    whole = learned.prepare(load_corpus(store, types, SETTINGS.repeats, blocks=False), SETTINGS)
     found = [featurised(whole, labels).with_columns(cut=0)]
     random = np.random.default_rng(0)
     references = whole.references
@@ -83,7 +85,7 @@ def examples(store: Store) -> pl.DataFrame:
                     random.choice(own, min(len(own), 1 + len(own) // 40, 3), replace=False).tolist()
                 )
             cut = learned.prepare(
-                load_corpus(store, SETTINGS.type_numbers, SETTINGS.repeats, sorted(chosen), blocks=False),
+                load_corpus(store, types, SETTINGS.repeats, sorted(chosen), blocks=False),
                 SETTINGS,
             )
             found.append(featurised(cut, batch.select(labels.columns)).with_columns(cut=size))
@@ -127,9 +129,11 @@ def cross_validate(rows: pl.DataFrame) -> np.ndarray:
         trees = fit(rows.filter(folds != fold))
         predicted[folds == fold] = trees.predict(rows.filter(folds == fold).select(trees.names).to_numpy())
     same, cuts = rows["same"].to_numpy(), rows["cut"].to_numpy()
-    for cut in np.unique(cuts):
-        counts = pairwise(predicted[cuts == cut] >= SETTINGS.threshold, same[cuts == cut])
-        where = f"cuts of {cut} pairs" if cut else "whole corpus"
+    for (corpus, cut), part in rows.with_columns(predicted=predicted).group_by(
+        "corpus", "cut", maintain_order=True
+    ):
+        counts = pairwise(part["predicted"] >= SETTINGS.threshold, part["same"])
+        where = f"{corpus}, in cuts of {cut} pairs" if cut else corpus
         print(
             f"  {where}: {sum(counts):,} pairs, precision {counts.precision:.3f}, recall {counts.recall:.3f}"
         )
