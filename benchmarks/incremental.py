@@ -78,6 +78,8 @@ def updates(news, first, then, step):
             db.execute(
                 "UPDATE waiting_readings SET article = ?1, revision = ?1 WHERE article = ?2", (new, key)
             )
+            for table in ("roles", "definitions"):
+                db.execute(f"UPDATE {table} SET article = ? WHERE article = ?", (new, key))
 
     def arrive(start, end):
         with store.write() as db:

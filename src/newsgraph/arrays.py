@@ -125,6 +125,11 @@ def positions(keys: pl.Series, wanted: pl.Series) -> pl.Series:
     return wanted.replace_strict(keys, pl.int_range(len(keys), dtype=pl.UInt32, eager=True)).cast(pl.UInt32)
 
 
+def exact(values: pl.Expr) -> pl.Expr:
+    """Fractions rounded so that they add up to the same in any order, which Polars' threads do not fix."""
+    return (values * 2**20).round() / 2**20
+
+
 def paired(high: Any, low: Any) -> NDArray[np.int64]:
     """Two numbers below 2**31 as one, which sorts as the pair does."""
     return np.asarray(np.asarray(high, np.int64) << 32 | np.asarray(low, np.int64))

@@ -9,7 +9,7 @@ from newsgraph import NewsgraphError
 from newsgraph.demo import sample_articles
 from newsgraph.pipeline import build, resolving, touched
 from newsgraph.pipeline.corpus import load_corpus
-from newsgraph.store import postings, results
+from newsgraph.store import postings, results, unpacking
 
 PAIR = "The ~ plan of [Cy Ormrod] pleased the ~ aide [Di Vexley]."
 BOTH = frozenset(["Cy Ormrod", "Di Vexley"])
@@ -135,6 +135,28 @@ def test_a_name_that_is_read_as_a_sample_draws_its_new_chains_and_variants(news,
     monkeypatch.setattr(touched, "FOR_EACH", 1)
     add(news, about("Mahmoud Abbas", 2, prefix="n") + about("Mahmud Abbas", 1) + about("Abbas", 1))
     assert news.entities().select("id", "articles").rows() == [(issued, 34)]
+
+
+def test_a_settled_name_takes_its_new_chains_without_reading_the_old(news, monkeypatch):
+    load(news, about("Mahmoud Abbas", touched.KNOWN), background(30))
+    read, scanned = unpacking.read, []
+    monkeypatch.setattr(unpacking, "read", lambda store, keys: scanned.extend(keys) or read(store, keys))
+    add(news, about("Mahmoud Abbas", 15, prefix="n"))
+    assert len(scanned) == 15 and news.entities()["articles"].to_list() == [touched.KNOWN + 15]
+
+
+def test_an_update_records_why_look_alikes_are_two(news):
+    load(
+        news,
+        about("Karl Brandtner", 6),
+        about("Mary Brandtner", 4),
+        about("Karin Brandtner", 4),
+        background(30),
+    )
+    add(news, about("Karin Brandtner", 1, prefix="n"))
+    updated = news.matches()
+    news.build()
+    assert len(updated) == 1 and updated.equals(news.matches())
 
 
 def test_many_new_articles_are_taken_in_pieces(news, monkeypatch):

@@ -14,7 +14,7 @@ import polars as pl
 import scipy  # loads scipy.sparse at its first use, which a mere look-up never gets to
 from numpy.typing import ArrayLike, NDArray
 
-from newsgraph.arrays import Indices, cut
+from newsgraph.arrays import Indices, RaggedArray, cut
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -120,6 +120,22 @@ def shared_columns(matrix: csr_array, a: Indices, b: Indices, weight: NDArray[An
         for run in cut(merging, BLOCK):
             shared[run] = matrix[a[run]].multiply(matrix[b[run]]) @ weight
     return shared
+
+
+def shared_entries(matrix: csr_array, a: Indices, b: Indices) -> tuple[Indices, Indices]:
+    """A pair's position and a column, wherever both its rows have a 1. It costs only the shorter rows."""
+    matrix.sort_indices()
+    sizes = np.diff(matrix.indptr).astype(np.int64)
+    a, b = np.where(sizes[a] <= sizes[b], [a, b], [b, a])
+    pairs, columns = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+    rows = RaggedArray.of(matrix.indices, sizes)
+    for run in cut(sizes[a], BLOCK):
+        own = rows.take(a[run])
+        pair = own.owners + run.start
+        met = np.flatnonzero(matrix[b[pair], own.items]) if len(pair) else pair
+        pairs.append(pair[met])
+        columns.append(own.items[met])
+    return np.concatenate(pairs), np.concatenate(columns)
 
 
 def shared_ends(matrix: csr_array, a: Indices, b: Indices) -> Indices:

@@ -15,15 +15,23 @@ from newsgraph.matching.resolution.statistics import WHOLE, Statistics, counted,
 from newsgraph.store import Store, annotated, postings
 from newsgraph.store.statistics import Draft
 
-GROWTH = 1.25
-"""A word's old bare names are judged again each time that its bearers' chains have grown by this factor."""
+GROWTH = 1.5
+"""A name or a word is judged again each time that its chains have grown by this factor."""
 
 
 class News(NamedTuple):
-    references: list[int]
-    """The names in the new articles, and those that the vote has now taken out of the wanted types."""
+    gains: pl.DataFrame
+    """The new ``chains`` of each full name (``reference``)."""
+    reopened: list[int]
+    """The references that the vote has now taken out of the wanted types, or that are now well known."""
     words: list[int]
-    """The words whose bare names are to be judged."""
+    """The words of the new bare names."""
+    grown: list[int]
+    """The words whose old bare names are to be judged again."""
+
+
+def has_grown(total: pl.Expr, gain: pl.Expr) -> pl.Expr:
+    return total.log(GROWTH).floor() != (total - gain).log(GROWTH).floor()
 
 
 def add_articles(store: Store, statistics: Draft, piece: Piece, settings: BuildSettings) -> News:
@@ -60,14 +68,22 @@ def _add_names(
     heads = found.spellings.filter(pl.col("chains") > 0)
     known = postings.holders(store, heads["stored_as"].unique())["reference"]
     added = spellings.tally_names(found, known)
-    statistics.add(added | _file_names(store, statistics, found, known))
+    named = statistics.load("named", heads["name"]).join(tallies["named"], on="key")
+    total, least = pl.col("count"), PARAMETERS.recorded_conflict_size
+    risen = named.filter(total >= least, total - pl.col("count_right") < least)["key"]
+    risen = heads.filter(pl.col("name").is_in(risen.implode()), ~pl.col("partial"))["stored_as"]
+    statistics.add(added | _file_names(store, statistics, found, known, risen))
 
-    gained = added["answered"].sort("key")
-    total = statistics.load("answered", gained["key"])["count"]
-    steps = [(count.log(GROWTH)).floor() for count in (total, total - gained["count"])]
-    grown = statistics.load("bare", gained["key"].filter(steps[0] != steps[1]))["key"]
-    words = sorted({*added["bare"]["key"], *grown})
-    return News(sorted({*heads["stored_as"], *_outvoted(tallies, texts, settings)}), words)
+    def grown(kind: str) -> pl.Series:
+        totals = statistics.load(kind, added[kind]["key"]).join(added[kind], on="key")
+        return totals.filter(has_grown(pl.col("count"), pl.col("count_right")))["key"]
+
+    return News(
+        heads.filter(~pl.col("partial")).group_by(reference="stored_as").agg(pl.col("chains").sum()),
+        [*_outvoted(tallies, texts, settings), *risen],
+        added["bare"]["key"].to_list(),
+        [*statistics.load("bare", grown("answered"))["key"], *grown("bare")],
+    )
 
 
 def _outvoted(tallies: Statistics, texts: pl.DataFrame, settings: BuildSettings) -> list[int]:
@@ -82,16 +98,23 @@ def _outvoted(tallies: Statistics, texts: pl.DataFrame, settings: BuildSettings)
 
 
 def _file_names(
-    store: Store, statistics: Draft, found: spellings.Catalogue, known: pl.Series
+    store: Store, statistics: Draft, found: spellings.Catalogue, known: pl.Series, risen: pl.Series
 ) -> dict[str, pl.DataFrame]:
-    """The ``keys`` of the new names, and the ``variants`` that those keys and the new chains give."""
+    """The ``keys`` of the new names, and the ``variants`` that those keys and the new chains give.
+
+    A known name that has ``risen`` to be well known is compared again, to find its look-alikes.
+    """
     usual = candidates.usual_spellings(found.spellings)
     table = found.spellings.select("name", *candidates.COMPARED, "stored_as", "partial")[usual["row"]]
     table = table.hstack(usual.select("chains", a="fold"))
-    new = table.filter(~pl.col("partial"), pl.col("chains") > 0, ~pl.col("stored_as").is_in(known.implode()))
-    filed = candidates.blocking_keys(new.select("name", *candidates.COMPARED, "chains", "a", kind="type"))
-    keys = counted(filed, "key", "name", "chains")
-    members = pl.concat([keys, statistics.load("keys", keys["key"])])
+    table = table.with_columns(is_new=~pl.col("stored_as").is_in(known.implode()))
+    is_due = pl.col("is_new") | pl.col("stored_as").is_in(risen.implode())
+    due = table.filter(~pl.col("partial"), pl.col("chains") > 0, is_due)
+    filed = candidates.blocking_keys(
+        due.select("name", *candidates.COMPARED, "chains", "a", "is_new", kind="type")
+    )
+    keys = counted(filed.filter("is_new"), "key", "name", "chains")
+    members = pl.concat([keys, statistics.load("keys", filed["key"])])
     members = members.sort("count", "value").group_by("key").tail(2 * PARAMETERS.block_window)
     met = (
         filed.join(members, on="key")
@@ -104,7 +127,11 @@ def _file_names(
     pairs = pl.concat(
         [candidates.chained_folds(found), met.join(others, on=["name", "type"]).select("a", "b")]
     )
-    every = pl.concat(frame.select(candidates.COMPARED) for frame in (table, others))
+    every = pl.concat(frame.select(*candidates.COMPARED, "name") for frame in (table, others))
+    sizes = statistics.load("named", every["name"])
+    every = every.with_columns(
+        chains=pl.col("name").replace_strict(sizes["key"], sizes["count"], default=0, return_dtype=pl.Int64)
+    )
     pairs = candidates.without_conflicts(iter([pairs]), every, map)
     pairs = pl.concat([pairs, candidates.defined_folds(found)])
     references = pl.Series(np.zeros(len(every), np.int64)).scatter(table["a"], table["stored_as"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import msgspec
@@ -12,18 +13,19 @@ import xxhash
 
 from newsgraph.arrays import conform, schema
 from newsgraph.matching.core.clustering import components
-from newsgraph.matching.resolution import constraints, entities, ids, spellings
+from newsgraph.matching.resolution import constraints, entities, ids
 from newsgraph.matching.resolution.entities import MATCH_KEY, MATCHES, NOBODY
 from newsgraph.matching.resolution.settings import BuildSettings
+from newsgraph.model import TYPES
 from newsgraph.model.annotations import digest
 from newsgraph.model.verdict import Verdict
+from newsgraph.names import display_form, name_key
 from newsgraph.pipeline import recounting
+from newsgraph.pipeline.new_names import has_grown
 from newsgraph.query.descriptions import describe
 from newsgraph.query.link_constraints import link_constraints
 from newsgraph.store import Store, annotated, build_inputs, holders, postings, results, statistics, verdicts
 
-REDESCRIBED = 1.1
-"""An update describes somebody again each time that their units have grown by this factor."""
 _OBEYED = schema(Int64="verdict reference")
 _SIDES = ["entity_a", "entity_b"]
 
@@ -142,7 +144,7 @@ def obey(
     now, was = pl.col("units"), pl.col("before")
     grown = units.filter((now - was).abs() > tolerance * was)["key"]
     judged = recounting.judge(store, settings, counts, None if is_full else (pairs, grown))
-    is_due = (now.log(REDESCRIBED).floor() != was.log(REDESCRIBED).floor()) | (now <= 1 / (REDESCRIBED - 1))
+    is_due = has_grown(now, now - was) | (now <= settings.min_count)
     _describe(store, None if is_full else units.filter(is_due | (not tolerance))["key"])
     return judged | {"entities": counts["entities"] + more}
 
@@ -190,8 +192,12 @@ def _concerned(store: Store, clusters: Collection[int]) -> tuple[list[Verdict], 
 
 def _spelled(store: Store, found: pl.DataFrame) -> pl.DataFrame:
     used = found.select("name", "type").unique()
-    parsed = spellings.parse(used.join(annotated.load_names(store, used["name"].unique()), on="name"))
-    return found.join(parsed.select("name", "type", "printed", "folded"), on=["name", "type"])
+    used = used.join(annotated.load_names(store, used["name"].unique()), on="name")
+    typed = [(text, TYPES[kind]) for text, kind in used.select("text", "type").iter_rows()]
+    printed, folded = (
+        pl.Series([*starmap(form, typed)], dtype=pl.String) for form in (display_form, name_key)
+    )
+    return found.join(used.select("name", "type", printed=printed, folded=folded), on=["name", "type"])
 
 
 def _keep_keys(
@@ -247,9 +253,9 @@ def _save_matches(
         entity_a="entity_b", name_a="name_b", entity_b="entity_a", name_b="name_a"
     )
     shown = shown.join(swapped, on=MATCH_KEY, how="anti").filter(pl.all_horizontal(pl.col(_SIDES) != NOBODY))
-    shown = pl.concat([obeyed.decided, shown.sort("probability", descending=True)]).unique(
-        MATCH_KEY, keep="first"
-    )
+    shown = pl.concat(
+        [obeyed.decided, shown.sort("probability", "reason", "evidence", descending=True)]
+    ).unique(MATCH_KEY, keep="first")
     shown = shown.join(model.with_columns(derived=0), on=model.columns, how="left")
     results.replace(store, "matches", shown.with_columns(pl.col("derived").fill_null(1)), stored)
     results.replace(store, "overruled_matches", model.join(shown, on=model.columns, how="anti"), overruled)

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-import numpy as np
 import polars as pl
 
 from newsgraph.graph import partitions
-from newsgraph.graph.counts import UNITS, article_units, incidence, shared_columns
+from newsgraph.graph.counts import UNITS, article_units, incidence, shared_entries
 from newsgraph.graph.null_model import Margins
 from newsgraph.graph.partitions import ENDS
 from newsgraph.graph.significance import EdgeFilter, judge_pairs
 from newsgraph.matching.resolution import ids
 from newsgraph.store import Store, build_inputs, results, statistics
+from newsgraph.store.connection import AMONG, listed
 
 DRIFT = 0.01
 """Every edge is tested again once the units have changed by this share, and an entity's once its own have."""
 FEW_PAIRS = 5_000
 """So many are all tested again whatever changed."""
+_PAIRS_OF_ONE = 50
+"""With more changed pairs than this for each entity, it is quicker to read all their pairs."""
 
 
 def recount(
@@ -45,10 +47,7 @@ def recount(
         for frame, sign in ((removed, -1), (added, 1))
     )
     # Reprints count once, so the difference is taken over whole stories.
-    related = build_inputs.in_same_stories(store, moves["article"].unique())
-    related = related.join(article_units(related, settings.count), on="article").select(
-        "article", "unit", "published"
-    )
+    related = _units(store, moves["article"].unique(), settings, "published")
     was = build_inputs.counted_in(store, "article", related["article"])
     is_moved = pl.col("entity").is_in(moves["entity"].unique().implode())
     now = pl.concat([was.filter(is_moved).with_columns(chains=pl.lit(1, pl.Int64)), moves])
@@ -81,7 +80,7 @@ def recount(
         stored.select("key", before="units"), on="key", how="full", coalesce=True
     )
     units = units.fill_null(0)
-    _change_pairs(store, changes, units, settings)
+    _change_pairs(store, changes, units, gone, settings)
     return changes.select(ENDS), units, len(rows) - len(stored)
 
 
@@ -123,30 +122,56 @@ def judge(
     return found | {"tests": tests, "edges": kept + len(edges)}
 
 
-def _change_pairs(store: Store, changes: pl.DataFrame, units: pl.DataFrame, settings: EdgeFilter) -> None:
+def _units(store: Store, articles: Iterable[int], settings: EdgeFilter, *more: str) -> pl.DataFrame:
+    """``article, unit`` and some other columns, for these articles and their reprints."""
+    related = build_inputs.in_same_stories(store, articles, *more, *{"source"} & {*UNITS[settings.count]})
+    return article_units(related, settings.count).hstack(related.select(more).get_columns())
+
+
+def _change_pairs(
+    store: Store, changes: pl.DataFrame, units: pl.DataFrame, gone: pl.Series, settings: EdgeFilter
+) -> None:
     """Only the pairs past the floor are kept, so one that may have reached it is counted afresh."""
-    changes = changes.cast(pl.Int64)
-    stored = results.rows_at(store, "pairs", changes.select(ENDS))
+
+    def touches(keys: pl.Series) -> pl.Expr:
+        return pl.any_horizontal(pl.col(ENDS).is_in(keys.implode()))
+
+    changes, keys = changes.cast(pl.Int64), listed(units["key"])
+    if len(changes) > _PAIRS_OF_ONE * len(units):
+        stored = results.load_numbers(store, "pairs", f"WHERE source {AMONG} OR target {AMONG}", [keys] * 2)
+        stored = stored.join(changes, on=ENDS, how="semi")
+    else:
+        stored = results.rows_at(store, "pairs", changes.select(ENDS))
     continued = pl.concat([stored, changes.join(stored, on=ENDS, how="semi")]).group_by(ENDS).sum()
     others = changes.join(stored, on=ENDS, how="anti").filter(pl.col("count") > 0)
-    is_new = pl.any_horizontal(pl.col(ENDS).is_in(units.filter(before=0)["key"].implode()))
-    rare = units.filter(pl.col("units") < settings.min_count)["key"]
-    doubtful = others.filter(~is_new, ~pl.any_horizontal(pl.col(ENDS).is_in(rare.implode())))
+    is_new = touches(units.filter(before=0)["key"])
+    doubtful = others.filter(~is_new)
+    sizes = build_inputs.units_of(store, pl.concat([doubtful["source"], doubtful["target"]]).unique())
+    doubtful = doubtful.filter(~touches(sizes.filter(pl.col("units") < settings.min_count)["key"]))
     pairs = pl.concat([continued, others.filter(is_new), _counted(store, doubtful, settings)])
-    results.replace(store, "pairs", pairs.filter(pl.col("count") >= settings.min_count), stored)
+    results.replace(
+        store, "pairs", pairs.filter(pl.col("count") >= settings.min_count, ~touches(gone)), stored
+    )
 
 
 def _counted(store: Store, pairs: pl.DataFrame, settings: EdgeFilter) -> pl.DataFrame:
     """The whole count of those pairs, given with their gain, that share enough articles for the floor."""
+    if pairs.is_empty():
+        return pairs
     keys = pl.concat([pairs["source"], pairs["target"]]).unique().sort()
     seen = build_inputs.counted_in(store, "entity", keys)
     articles = int(seen["article"].to_numpy().max(initial=0)) + 1
     matrix = incidence(keys.search_sorted(seen["entity"]), seen["article"], (len(keys), articles))
-    a, b = (keys.search_sorted(pairs[end]).to_numpy() for end in ENDS)
-    sizes = np.diff(matrix.indptr)
-    a, b = np.where(sizes[a] <= sizes[b], [a, b], [b, a])
-    shared = np.maximum(shared_columns(matrix, a, b, np.ones(articles)), pairs["count"].to_numpy())
-    likely = shared >= settings.min_count
-    ordered = zip(keys.gather(a[likely]), keys.gather(b[likely]), strict=True)
-    units = build_inputs.shared_units(store, ordered, UNITS[settings.count], settings.max_names)
-    return pairs.filter(likely).with_columns(count=pl.max_horizontal("count", units))
+    pair, article = shared_entries(matrix, *(keys.search_sorted(pairs[end]).to_numpy() for end in ENDS))
+    shared = pl.DataFrame({"pair": pair, "article": article}).cast(pl.Int64)
+    shared = shared.filter(pl.len().over("pair") >= settings.min_count)
+    related = _units(store, shared["article"].unique(), settings)
+    if store.value("SELECT 1 FROM margins WHERE degree > ? AND units > 0", [settings.max_names]):
+        named = build_inputs.counted_in(store, "article", related["article"]).join(related, on="article")
+        lists = (
+            named.group_by("unit").agg(pl.n_unique("entity")).filter(pl.col("entity") > settings.max_names)
+        )
+        related = related.join(lists, on="unit", how="anti")
+    found = shared.join(related, on="article").group_by("pair").agg(whole=pl.n_unique("unit"))
+    found = pairs.with_row_index("pair").cast(pl.Int64).join(found, on="pair", how="left")
+    return found.select(*ENDS, count=pl.max_horizontal("count", "whole"))

@@ -15,7 +15,7 @@ import polars as pl
 from newsgraph.arrays import conform, schema
 from newsgraph.matching.resolution import entities, ids, learned, short_names
 from newsgraph.matching.resolution.corpus import Corpus, Piece
-from newsgraph.matching.resolution.entities import NOBODY
+from newsgraph.matching.resolution.entities import MATCH_KEY, NOBODY
 from newsgraph.matching.resolution.settings import BuildSettings
 from newsgraph.pipeline import new_names, obeying, recurring_passages, touched
 from newsgraph.pipeline.corpus import retyped
@@ -44,7 +44,7 @@ class Revision:
         store, keys = self._store, list(revisions)
         new, self.fingerprint = unpacking.read(store, keys)
         news = new_names.add_articles(store, self.statistics, Piece(*new[:3]), self._settings)
-        named = postings.holders(store, news.references)["cluster"].unique()
+        named = postings.holders(store, news.gains["reference"])["cluster"].unique()
         self.repeated, recounted = recurring_passages.recount(store, new, named, self._settings.repeats)
         again = sorted(set(recounted).difference(self._waiting))
         edited = [key for key in (*keys, *again) if key <= self.last_key]
@@ -62,14 +62,14 @@ class Revision:
         store, was, now = self._store, self.statistics.load("retyped"), retyped(self._store)["retyped"]
         self.statistics.add({"retyped": pl.concat([was.with_columns(-pl.col("count")), now])})
         names = pl.concat([was, now]).unique(keep="none")["key"].unique()
+        texts = annotated.load_names(store, names)["text"]
+        held = postings.load(store, references=[key for text in texts for key in reference_keys(text)])
+        heads = held.filter("head", pl.col("name").is_in(names.implode()))
+        stale = held.join(heads.filter(~pl.col("article").is_in(list(self._waiting))), on=_CHAIN, how="semi")
+        unbuilt = now.filter(~pl.col("value").is_in(list(self._settings.type_numbers)))["key"]
+        names = names.filter(~names.is_in(unbuilt.implode()))  # those need only be taken out
         named = self._read(set(unpacking.articles_with(store, names)).difference(self._waiting))
         chains = named.chains.filter(pl.col("name").is_in(names.implode())).select("article", "number")
-        references = [
-            key for text in annotated.load_names(store, names)["text"] for key in reference_keys(text)
-        ]
-        stale = postings.load(store, references=references).join(
-            chains, left_on=_CHAIN, right_on=chains.columns, how="semi"
-        )
         news = new_names.add_chains(store, self.statistics, named.having(chains), self._settings)
         sample = touched.sample_blocks(store, self.statistics, news, stale, self._waiting, 0)
         pieces = [named, self._read(set(sample.chains["article"]) - set(named.articles["key"]))]
@@ -181,4 +181,5 @@ def _rematch(
     names, sides = pl.col("name_a", "name_b"), pl.col("entity_a", "entity_b")
     stale = pl.all_horizontal(names.is_in(list(loaded))) & ~pl.all_horizontal(names.is_in(list(sampled)))
     matches = found.matches.with_columns(sides.replace(keys))
+    matches = matches.sort("probability", "reason", "evidence").unique(MATCH_KEY, keep="last")  # of namesakes
     return matches.filter(stale, pl.any_horizontal(sides.is_in(changed))), stale

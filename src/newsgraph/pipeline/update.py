@@ -12,6 +12,7 @@ from itertools import islice
 import msgspec
 import polars as pl
 
+from newsgraph.garbage import no_collection
 from newsgraph.graph.counts import UNITS
 from newsgraph.matching.resolution.settings import BuildSettings
 from newsgraph.pipeline import obeying
@@ -19,12 +20,13 @@ from newsgraph.pipeline.corpus import retyped
 from newsgraph.pipeline.revising import Revision
 from newsgraph.store import Store, annotated, build_inputs, postings, results, statistics, verdicts
 
-AT_ONCE = 4_000
+AT_ONCE = 1_000
 """The most new articles that are in memory together, and in one transaction."""
 PATIENCE = 3
 """After being overtaken so often, an update resolves with the lock held."""
 
 
+@no_collection()
 def update(store: Store, *, articles: bool = True) -> results.Build | None:
     """Obey the verdicts that came or went, and add the ``articles`` annotated since the last build.
 
@@ -104,8 +106,8 @@ def _write(store: Store, revision: Revision | None) -> results.Build:
 
 def _with_articles(store: Store, last: results.Build, after: int, until: int) -> dict[str, int]:
     """The statistics once the articles in a range of keys have come."""
-    related = build_inputs.in_same_stories(store, range(after + 1, until + 1))
-    related = related.filter(pl.col("article") <= until, tagged=1)
+    related = build_inputs.in_same_stories(store, range(after + 1, until + 1), "source")
+    related = related.filter(pl.col("article") <= until)
     rest, unit = related.filter(pl.col("article") <= after), UNITS[last.settings["count"]]
     return last.statistics | {
         "articles": last.statistics["articles"] + len(related) - len(rest),

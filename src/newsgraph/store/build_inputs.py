@@ -9,7 +9,7 @@ import polars as pl
 from newsgraph.model.annotations import CHAIN
 from newsgraph.store import annotated, results
 from newsgraph.store.connection import AMONG, Store, listed
-from newsgraph.store.queries import integers, texts
+from newsgraph.store.queries import column_frame, integers, texts
 
 
 def english_articles(store: Store, keys: Iterable[int] | None = None) -> pl.DataFrame:
@@ -49,19 +49,18 @@ def count_units(store: Store, unit: list[str]) -> tuple[int, int]:
     return store.value("SELECT count(*) FROM articles WHERE tagged"), store.value(sql)
 
 
-def in_same_stories(store: Store, keys: Iterable[int]) -> pl.DataFrame:
-    """``article, story, tagged, source, published`` of these articles and all their reprints."""
-    return store.frame(
-        "SELECT key, story, tagged, source, published FROM articles "
-        f"WHERE story IN (SELECT story FROM articles WHERE key {AMONG})",
-        integers("article", "story", "tagged") | texts("source", "published"),
-        [listed(keys)],
-    )
+def in_same_stories(store: Store, keys: Iterable[int], *more: str) -> pl.DataFrame:
+    """``article, story`` and some columns of text, for these articles and their reprints that count."""
+    rest = f"FROM articles WHERE story IN (SELECT story FROM articles WHERE key {AMONG}) AND tagged"
+    found = column_frame(store, integers("key", "story") | texts(*more), rest, listed(keys))
+    return found.rename({"key": "article"})
 
 
 def sources_of(store: Store, keys: Iterable[int]) -> pl.DataFrame:
-    sql = f"SELECT key, source FROM articles WHERE key {AMONG}"
-    return store.frame(sql, integers("article") | texts("source"), [listed(keys)])
+    found = column_frame(
+        store, integers("key") | texts("source"), f"FROM articles WHERE key {AMONG}", listed(keys)
+    )
+    return found.rename({"key": "article"})
 
 
 def counted_in(store: Store, column: str, keys: Iterable[int]) -> pl.DataFrame:
@@ -146,10 +145,12 @@ def article_keys(store: Store, ids: Iterable[str]) -> list[int]:
 def anchors(
     store: Store, entity: int, references: list[int], excluded: Iterable[str], limit: int
 ) -> list[str]:
-    """The ids of the first articles in which an entity appears under one of these references."""
+    """The ids of some articles in which an entity appears under one of these references."""
     sql = f"""
-        SELECT DISTINCT id FROM appearances CROSS JOIN articles ON key = article
-        WHERE entity = ? AND reference {AMONG} AND NOT id {AMONG} ORDER BY id LIMIT ?"""
+        SELECT DISTINCT id FROM (
+            SELECT id FROM appearances CROSS JOIN articles ON key = article
+            WHERE entity = ? AND reference {AMONG} AND NOT id {AMONG} ORDER BY counted DESC LIMIT 500
+        ) ORDER BY id LIMIT ?"""
     return [id for (id,) in store.db.execute(sql, (entity, listed(references), listed(excluded), limit))]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from newsgraph.store.connection import AMONG, Store, listed
-from newsgraph.store.queries import UNBUILT, column_frame, integers, only_people, texts
+from newsgraph.store.queries import UNBUILT, column_frame, integer_frame, integers, only_people, texts
 
 SAID = integers("article", "entity", "former") | texts("role", "organisation_name")
 """What a description needs."""
@@ -18,6 +18,7 @@ HELD = (
     | texts("organisation", "article_id", "published")
 )
 
+SAMPLE = 2_000
 _KIND = list(SAID)[1:]
 _AT_ONCE = 50_000
 _MOVED = "FROM moved_mentions m WHERE (m.article, m.chain, m.name) = (r.article, r.chain, r.name)"
@@ -42,14 +43,24 @@ def of_entities(
 
 
 def tally(store: Store, keys: Iterable[int] | None) -> pl.DataFrame:
-    """:data:`SAID` with the number of ``rows`` in place of the article, for a build that is being written."""
+    """:data:`SAID` with the number of ``rows`` in place of the article, for a build that is being written.
+
+    Of the entities given by their keys, it reads a :data:`SAMPLE` of the articles.
+    """
 
     def counted(rows: str, *parameters: Any) -> pl.DataFrame:
         said = _held(store, SAID, rows, *parameters).unique()
         return said.group_by(_KIND).agg(rows=pl.len().cast(pl.Int64))
 
     if keys is not None:
-        return counted(_from_entities("a.counted = 1"), *[listed(keys)] * 2)
+        steps = integer_frame(store, ["key", "articles"], f"FROM entities WHERE key {AMONG}", listed(keys))
+        steps = steps.group_by(step=pl.col("articles") // SAMPLE + 1).agg("key").rows() or [(1, [])]
+        rows = _from_entities("a.counted = 1 AND a.article % ? = 0")
+        parts = [
+            counted(rows, *[step, listed(some)] * 2).with_columns(pl.col("rows") * step)
+            for step, some in steps
+        ]
+        return pl.concat(parts)
     rows, parts = _from_roles("a.counted = 1 AND r.article >= ? AND r.article < ?", "1"), []
     for start in range(0, (store.value("SELECT max(article) FROM roles") or 0) + 1, _AT_ONCE):
         parts.append(counted(rows, start, start + _AT_ONCE))

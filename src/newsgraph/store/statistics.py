@@ -49,7 +49,7 @@ def save(store: Store, kind: str, parts: Iterable[pl.DataFrame], rows: int) -> N
         note(store, shifts=state(store).get("shifts", {}) | {kind: shift})
         db.execute("DELETE FROM statistics WHERE kind = ?", [kind])
         for part in parts:
-            db.executemany(_WRITE, ((kind, *page) for page in _pack(part, shift)))
+            db.executemany(_WRITE, ((kind, *page) for page in _pack(part.sort("key", "value"), shift)))
 
 
 class Draft:
@@ -70,9 +70,12 @@ class Draft:
         """A count that falls to nothing takes its row away."""
         for kind, tally in tallies.items():
             pages = self._pages(kind, tally["key"].to_numpy())
-            total = pl.concat([self._read(kind, pages), tally]).group_by("key", "value").sum()
+            stored, is_added = self._read(kind, pages), pl.col("key").is_in(tally["key"].implode())
+            total = pl.concat([stored.filter(is_added), tally]).group_by("key", "value").sum()
+            total = total.filter(pl.col("count") > 0).sort("key", "value")
+            total = stored.filter(~is_added).merge_sorted(total, "key")
             self._changed[kind] |= dict.fromkeys(pages, b"")
-            self._changed[kind].update(_pack(total.filter(pl.col("count") > 0), self._shifts[kind]))
+            self._changed[kind].update(_pack(total, self._shifts[kind]))
 
     def write(self) -> None:
         rows = ((kind, *page) for kind, pages in self._changed.items() for page in pages.items())
@@ -93,6 +96,6 @@ class Draft:
 
 
 def _pack(tally: pl.DataFrame, shift: int) -> Iterator[tuple[int, bytes]]:
-    records = to_records(tally.sort("key", "value"), ROW)
+    records = to_records(tally, ROW)
     pages, sizes = np.unique(records["key"] >> shift, return_counts=True)
     return zip(pages.tolist(), RaggedArray.of(records, sizes).pack().to_list(), strict=True)

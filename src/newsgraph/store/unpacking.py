@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +30,8 @@ CHAINS = schema(
 )
 FORMS = schema(Int64="article name", UInt32="number mentions defined", Boolean="counted")
 BATCH_BYTES = 16_000_000
+_SOUGHT = 4
+"""SQLite finds so few names in the packed chains sooner than they can all be unpacked."""
 _HELD = """(
     SELECT group_concat(printf('%d\x1f%d\x1f%s\x1f%s', chain, former, role, organisation_name), '\x1e')
     FROM roles WHERE roles.article = key)"""
@@ -192,9 +194,14 @@ def fingerprint(rows: Rows) -> int:
     )
 
 
-def articles_with(store: Store, names: Iterable[int]) -> list[int]:
+def articles_with(store: Store, names: Collection[int]) -> list[int]:
     """The articles in which a chain has one of these names, even of a type that is not built."""
+    keys = [np.int64(name).astype("<i8").tobytes() for name in names]
+    if not keys:
+        return []
+    found = " OR ".join(["instr(chains, ?)"] * len(keys)) if len(keys) <= _SOUGHT else "1"
+    sql = f"SELECT article, chains FROM readings WHERE {found}"
+    batches = store.batches(sql, keys if len(keys) <= _SOUGHT else [], 20_000)
     wanted = pl.col("name").is_in(list(names))
-    batches = annotated.scan(store, ["chains"])
-    found = [annotated.unpack(rows, 1, CHAIN, ["name"]).filter(wanted)["article"] for rows in batches]
-    return pl.concat(found).unique().sort().to_list()
+    chains = pl.concat(annotated.unpack(rows, 1, CHAIN, ["name"]).filter(wanted) for rows in batches)
+    return chains["article"].unique().sort().to_list()

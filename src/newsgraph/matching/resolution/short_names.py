@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
-from newsgraph.arrays import Indices, paired
+from newsgraph.arrays import Indices, exact, paired
 from newsgraph.matching.resolution.contexts import Contexts, Groups
 from newsgraph.matching.resolution.corpus import PERSON, Corpus
 from newsgraph.matching.resolution.entities import NOBODY, seeded
@@ -106,7 +106,7 @@ def _candidates(bare: pl.DataFrame, uses: pl.DataFrame, rarity: Rarity) -> pl.Da
     priors = (
         moments.join(by_story.group_by(*moment, "label").agg(uses=pl.col("weight").sum()), on="word")
         .group_by(*moment, "label")
-        .agg(pl.col("alone", "folded").first(), prior=(pl.col("uses") * nearness).sum().round(6))
+        .agg(pl.col("alone", "folded").first(), prior=exact(pl.col("uses") * nearness).sum())
     )
     present = (
         bare.select("chain", "article", "tagged", "type", *moment)
@@ -116,7 +116,7 @@ def _candidates(bare: pl.DataFrame, uses: pl.DataFrame, rarity: Rarity) -> pl.Da
     inside = present.join(priors, on=[*moment, "label"], nulls_equal=True)
     # With one candidate there, the coreference saw a reason not to chain them, unless their types differed.
     inside = inside.filter((pl.len().over("chain") > 1) | (pl.col("tagged") != pl.col("type")) | _IS_OFFICE)
-    priors = priors.with_columns(holders=pl.col("prior").sum().over(moment).round(6))
+    priors = priors.with_columns(holders=pl.col("prior").sum().over(moment))
     strongest = priors.sort("prior", "label").group_by(moment).tail(PARAMETERS.bare_candidates)
     # Somebody unknown is likelier behind a common word, and behind one that is mostly printed alone.
     common = rarity.shares(strongest["folded"], own=1)
@@ -199,7 +199,7 @@ def _choose(
     cosines = contexts.compare(groups, chains, candidates, chains=True)
     fit[rows] = np.minimum(cosines.mean(axis=1, dtype=float), most) - PARAMETERS.neutral_cosine
     options = options.with_columns(odds=pl.col("prior") * np.exp(PARAMETERS.context_slope * fit))
-    odds = pl.col("odds")
+    odds = exact(pl.col("odds"))
     return (
         options.with_columns(posterior=odds / (odds.sum().over("chain") + pl.col("nil_prior")))
         .sort("posterior", "label")
