@@ -36,6 +36,8 @@ def described(marked):
         ("French Finance Minister {Ana Roe} left.", [("Finance Minister", False, "France")]),
         ("Sen. {Ana Roe} of <Ohio> left.", [("Sen.", False, "Ohio")]),
         ("They met [Acme]'s {Ana Roe} there.", [("", False, "Acme")]),
+        ("{Ana Roe}, who joined [Acme] in May, left.", [("", False, "Acme")]),
+        ("{Ana Roe} told [Acme] that she would go.", []),
         ("According to {Ana Roe}, the chairman knew.", []),
         ("{Ana Roe} sued [Acme] over the crash.", []),
     ],

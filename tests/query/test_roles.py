@@ -131,3 +131,12 @@ def test_answers_say_what_they_leave_out_until_retag(news):
     news.retag()
     assert news.roles_left_out() == "Roles leave out 1 article not in English."
     assert news.roles_left_out(language="en") is None
+
+
+def test_a_tie_that_is_rare_among_a_persons_stories_is_not_listed(news, monkeypatch):
+    news.import_articles([{"id": "tie", "text": "They met Zenith Corp's Anna Dunmore there on Monday."}])
+    news.build()
+    assert "Zenith Corp" in news.roles("Anna Dunmore")["organisation"]
+    monkeypatch.setattr("newsgraph.query.roles.STORIES_FOR_A_TIE", 2)
+    assert news.roles("Anna Dunmore")["organisation"].to_list() == ["Acme Corp", "France"]
+    assert "Zenith Corp" in news.role_mentions()["organisation"]

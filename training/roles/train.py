@@ -1,8 +1,6 @@
-"""Learn the lexicon and the link weights of `ingest/roles` from unlabelled news, in about four CPU minutes.
+"""Learn the lexicon and the link weights of `ingest/roles`, in about three CPU minutes.
 
-    python training/roles/train.py DATA/news/{allsides-00,reuters-2008,bbc-cnn-st-2020,wikinews}.jsonl.gz
-
-Run it again whenever the tagger is retrained.
+python training/roles/train.py DATA
 """
 
 import gzip
@@ -10,20 +8,34 @@ import json
 import re
 import sys
 from collections import Counter
+from pathlib import Path
 
 from links import link_weights
 from words import adjectives, masked, modifiers, role_nouns
 
+from newsgraph.ingest.mending import mend_spans
 from newsgraph.ingest.roles.classes import LEXICON, load_lexicon
 from newsgraph.ingest.tagger import load_tagger
 
+NEWS = ("allsides-00", "reuters-2008", "bbc-cnn-st-2020", "wikinews")
 
-def tagged(paths):
-    texts = {}
+
+def read(*paths):
+    """The rows of the files, without repeated texts."""
+    rows = {}
     for path in paths:
         with gzip.open(path, "rt", encoding="utf-8") as lines:
-            texts |= dict.fromkeys(json.loads(line)["text"] for line in lines)
-    return [(text, load_tagger().tag([[text]])[0][0]) for text in texts]
+            for row in map(json.loads, lines):
+                rows.setdefault(row["text"], row)
+    return list(rows.values())
+
+
+def tagged(rows):
+    found = load_tagger().tag([[row["text"]] for row in rows])
+    return [
+        (row["id"], row["text"], mend_spans([row["text"]], spans)[0])
+        for row, spans in zip(rows, found, strict=True)
+    ]
 
 
 def learn_words(articles):
@@ -45,7 +57,9 @@ def save(model):
 
 
 if __name__ == "__main__":
-    articles = tagged(sys.argv[1:])
-    words = learn_words(articles)
+    data = Path(sys.argv[1])
+    articles = tagged(read(*(data / "news" / f"{name}.jsonl.gz" for name in NEWS)))
+    sentences = read(data / "labelled" / "knowledgenet.jsonl.gz")
+    words = learn_words([article[1:] for article in articles])
     save(words | {"links": {}})
-    save(words | {"links": link_weights(articles)})
+    save(words | {"links": link_weights(articles, tagged(sentences), sentences)})

@@ -21,6 +21,8 @@ from newsgraph.wording import counted
 LAPSE = timedelta(days=365)
 """A role that is never printed again is taken to be held for this long."""
 SENTENCES = CITED = 3
+STORIES_FOR_A_TIE = 100
+"""A tie with no role needs an article for every so many of the person's stories: the famous collect slips."""
 
 _GROUP = ["entity", "kind", "place"]
 _COLUMNS = ("role", "organisation", "organisation_id", "former", "first_seen", "last_seen", "articles")
@@ -127,6 +129,9 @@ def summarise(store: Store, found: pl.DataFrame, on: str | None = None) -> pl.Da
         article_ids="article_id",
         shown=pl.struct("article", "field", "start", "end").gather(spread.unique(maintain_order=True)),
     )
+    units = selecting.stored_units(store, table.filter(kind="")["entity"].unique())
+    is_stray = (pl.col("kind") == "") & (pl.col("articles") * STORIES_FOR_A_TIE < pl.col("units"))
+    table = table.join(units, on="entity", how="left").filter(~is_stray.fill_null(False))
     for column in ("role", "organisation"):
         table = table.join(commonest(found, _GROUP, column).drop("count"), on=_GROUP, how="left")
     table = table.with_columns(

@@ -18,16 +18,14 @@ from newsgraph.model.roles import Cue, Descriptions, Role
 
 __all__ = ["describe"]
 
-NEAR = 45
-"""A full name is read for an organisation within this many characters of it, if for nothing else."""
+NEAR, BARE_NEAR = 80, 16
+"""A full name, and a bare one, are read for an organisation within so many characters, if for no more."""
 BEFORE, AFTER = 90, 130
 """How many characters of its sentence are read on either side of a name."""
 FIRST_MENTIONS = 2
 """How many of a chain's mentions in the text are read for cues and second names."""
 
 _FOLLOWS = re.compile(rf"[,(]| [(—–]| (?:{'|'.join(w for w, c in listed('classes').items() if c in 'bW')}) ")
-_ASIDES = tuple(f", {word} " for word, kind in listed("classes").items() if kind in "Wdo")
-_POSSESSIVE = ("'s", "’s")
 _ROLE, _EMPLOYER = Cue.ROLE.value, Cue.EMPLOYER.value
 
 
@@ -74,7 +72,7 @@ def read_sentences(
     lexicon = load_lexicon()
     starts = [span[0] for span in spans]
     parts: list[tuple[int, int, list[int]]] = []
-    for at in _described(text, spans):
+    for at in _described(text, spans, sentences):
         start, end, _ = spans[at]
         number = bisect_right(sentences, end - 1)
         first = sentences[bisect_right(sentences, start) - 1]
@@ -95,11 +93,21 @@ def read_sentences(
         yield sentence, [token for token, span in sentence.names.items() if span[0] in wanted]
 
 
-def _described(text: str, spans: Sequence[Span]) -> Iterator[int]:
+def _described(text: str, spans: Sequence[Span], sentences: Sequence[int]) -> Iterator[int]:
     """The people beside whom a role could stand. Most mentions have none, and are passed over quickly."""
-    lexicon = load_lexicon()
-    letter = lexicon.__getitem__
-    for at, (start, end, type) in enumerate(spans):
+    letter = load_lexicon().__getitem__
+    organisations = [span for span in spans if span[2] == "ORG"]
+
+    def has_organisation(person: Span, reach: int) -> bool:
+        at = bisect_left(organisations, person)
+        for other in organisations[at - 1 if at else 0 : at + 1]:
+            left, right = (other[1], person[0]) if other < person else (person[1], other[0])
+            if right - left < reach and bisect_right(sentences, left) == bisect_right(sentences, right):
+                return True
+        return False
+
+    for at, span in enumerate(spans):
+        start, end, type = span
         if type != "PERSON":
             continue
         before = text[start - 48 if start > 48 else 0 : start].split()
@@ -108,25 +116,17 @@ def _described(text: str, spans: Sequence[Span]) -> Iterator[int]:
         if kind == "R" or (kind in "MC" and "R" in map(letter, before[-4:-1])):
             yield at
         elif not is_full and not text.startswith((",", " ("), end):
-            owner = (
-                at - 1 if last.endswith(_POSSESSIVE) else at + 1 if text.startswith(_POSSESSIVE, end) else -1
-            )
-            if _is_near(spans, at, owner):
+            if has_organisation(span, BARE_NEAR):
                 yield at
         elif (
-            (_FOLLOWS.match(text, end) and "R" in map(letter, text[end : end + 80].replace(",", " ").split()))
+            has_organisation(span, NEAR)
+            or (
+                _FOLLOWS.match(text, end)
+                and "R" in map(letter, text[end : end + 80].replace(",", " ").split())
+            )
             or (last[-1] == "," and ("R" in map(letter, before) or letter(last[:-1] or ",") == "R"))
-            or (is_full and (_is_near(spans, at, at - 1) or _is_near(spans, at, at + 1)))
-            or (text.startswith(_ASIDES, end) and _is_near(spans, at, at + 1))
         ):
             yield at
-
-
-def _is_near(spans: Sequence[Span], person: int, other: int) -> bool:
-    """Whether the other span is an organisation that stands close to the person."""
-    if not 0 <= other < len(spans) or spans[other][2] != "ORG":
-        return False
-    return spans[max(person, other)][0] - spans[min(person, other)][1] < NEAR
 
 
 def _roles(

@@ -1,7 +1,6 @@
 """Whether a person belongs to an organisation in their sentence, where no role's phrase joins the two.
 
-"Ana Roe of Acme", "Acme's Ana Roe", "Roe, who joined Acme". A logistic regression on the words between them
-decides. It was trained without labels, on the pairs that roles join elsewhere in the news.
+"Acme's Ana Roe", "Roe, who joined Acme". A logistic regression on the words between and around them decides.
 """
 
 from __future__ import annotations
@@ -12,67 +11,87 @@ from newsgraph.ingest.roles.classes import Sentence
 from newsgraph.ingest.roles.phrases import Phrase
 from newsgraph.names.lexicon import word_set
 
-REACH = 10
-"""How many tokens may lie between the two. Twice as many after a role that lacks its organisation."""
-BARE_REACH = 3
-"""The same for a bare surname, since people are described where they are named in full."""
-THRESHOLD = 0.4
-"""In log odds. Tuned on the development halves of CoNLL04 and DWIE."""
+REACH = 20
+"""How many tokens may lie between the two."""
+THRESHOLDS = {"role": 0.3, "placed": 1.0, "bare": 1.0}
+"""In log odds, for a person whom the phrases gave a role alone, another organisation, or nothing."""
 
 _LEFT = word_set("roles", "left")
-_SHAPE = str.maketrans("MNCzny", "wwwwww")
+_SHAPE = str.maketrans("MNCznyX", "wwwwwww")
+_DISTANCES = "0123445566667777777788"
 
 
 def candidates(
     sentence: Sentence, found: Mapping[int, Sequence[Phrase]]
 ) -> Iterator[tuple[int, int, list[str]]]:
-    """Each person without an organisation, the nearest free one on either side, and their features."""
+    """Each person with each other organisation nearby, and the features of the pair."""
     classes = sentence.classes
+    organisations = [token for token in sentence.names if classes[token] == "O"]
     taken = {phrase.organisation for phrases in found.values() for phrase in phrases}
     for person, phrases in found.items():
-        if any(phrase.organisation is not None and classes[phrase.organisation] == "O" for phrase in phrases):
-            continue
-        reach = 2 * REACH if phrases else REACH if " " in sentence.tokens[person].strip() else BARE_REACH
-        before = classes.rfind("O", max(person - reach - 1, 0), person)
-        for other in (before, classes.find("O", person, person + reach + 2)):
-            if other >= 0 and other not in taken and classes[other + 1] != "R":
-                yield person, other, _features(sentence, person, other, phrases)
+        own = {phrase.organisation for phrase in phrases}
+        state = "placed" if own.intersection(organisations) else "role" if phrases else "bare"
+        for other in organisations:
+            if abs(other - person) <= REACH and other not in own:
+                features = _features(sentence, person, other, phrases, state)
+                yield (
+                    person,
+                    other,
+                    [*features, "taken", f"taken {features[1]}"] if other in taken else features,
+                )
 
 
-def _features(sentence: Sentence, person: int, other: int, phrases: Sequence[Phrase]) -> list[str]:
+def _features(
+    sentence: Sentence, person: int, other: int, phrases: Sequence[Phrase], state: str
+) -> list[str]:
+    """The first is `state`, a key of `THRESHOLDS`."""
     tokens, classes = sentence.tokens, sentence.classes
     side, start, end = (">", person + 1, other) if person < other else ("<", other + 1, person)
+    between = classes[start:end]
+    shape = between.translate(_SHAPE)
     words = [
-        letter if letter in "PLn" else token.lstrip().lower()
-        for token, letter in zip(tokens[start:end], classes[start:end], strict=True)
+        letter if letter in "POLn" else token.lstrip().lower()[:6]
+        for token, letter in zip(tokens[start:end], between, strict=True)
     ]
-    shape = classes[start:end].translate(_SHAPE)
+    content = [word for word, letter in zip(words, between, strict=True) if letter != "d"]
+    near, far = (content[:2], content[-2:]) if side == ">" else (content[:-3:-1], content[1::-1])
+    role = phrases[0].role.rpartition(" ")[2].lower() if phrases else ""
+    name = tokens[other].rpartition(" ")[2].lower()
     features = [
-        f"{side}{len(words)}",
+        state,
+        f"{state}{side}{_DISTANCES[min(len(words), REACH)]}",
+        f"{state} {role}",
+        f"{state} full {' ' in tokens[person].strip()}",
+        f"{state}{side} then {classes[other + 1]}",
+        f"{state}{side} by {far[-1:]}",
         f"{side}shape {shape}",
         f"{side}opens {shape[:2]}",
         f"{side}closes {shape[-2:]}",
-        f"{side}first {words[:1]}",
-        f"{side}last {words[-1:]}",
-        f"{side}then {classes[other + 1]} {len(words) < 3}",
-        f"{side}after {classes[start - 2]}{classes[end + 1]} {shape[:3]}",
+        f"{side}closes {between[-3:]}",
+        f"{side}near {near[:1]}",
+        f"{side}near {near}",
+        f"{side}far {far}",
+        f"{side}around {classes[start - 2]}{classes[end + 1]} {shape[:3]}",
+        f"before {tokens[other - 1].lstrip().lower() if other else ''}",
+        f"after {''.join(tokens[other + 1 : other + 2]).lstrip().lower()}",
+        f"name {name}",
+        f"name {name} {side}{shape[:2]}",
+        *[f"{side}has {letter} {state == 'bare'}" for letter in "PORW." if letter in between],
         *[side + word for word in words],
     ]
-    if phrases:
-        features += (f"{side}role", f"{side}role {phrases[0].role.rpartition(' ')[2].lower()}")
     if len(words) < 5:
         features.append(f"{side}words {' '.join(words)}")
     return features
 
 
 def link(sentence: Sentence, found: dict[int, list[Phrase]], weights: Mapping[str, float]) -> None:
-    """Give each person in `found` the likelier of their candidates, if it is likely enough."""
-    best: dict[int, tuple[float, int]] = {}
-    for person, other, features in candidates(sentence, found):
-        odds = sum(filter(None, map(weights.get, features)))
-        if odds > best.get(person, (THRESHOLD,))[0]:
-            best[person] = odds, other
-    for person, (_, other) in best.items():
+    """Give each person in `found` their likely candidates. The likeliest goes with a role that lacks one."""
+    likely = [
+        (odds, person, other)
+        for person, other, features in candidates(sentence, found)
+        if (odds := sum(filter(None, map(weights.get, features)))) > THRESHOLDS[features[0]]
+    ]
+    for _, person, other in sorted(likely, reverse=True):
         phrases = found[person]
         unplaced = next((phrase for phrase in phrases if phrase.organisation is None), None)
         if unplaced:
