@@ -127,12 +127,10 @@ def _save(store: Store, run: Run) -> pl.Series:
 
 
 def _save_statistics(store: Store, run: Run) -> None:
-    names = int(run.statistics["named"].height)
-    while run.statistics:
-        kind, tally = run.statistics.popitem()
+    for kind, tally in run.tallies():
         statistics.save(store, kind, [tally], len(tally))
     filed = (gather(shares)[0].select("key", value="name", count="chains") for shares in run.filed.drain())
-    statistics.save(store, "keys", filed, names * _KEYS_OF_A_NAME)
+    statistics.save(store, "keys", filed, run.names * _KEYS_OF_A_NAME)
 
 
 def _appearances(store: Store, run: Run) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:

@@ -54,7 +54,7 @@ class Batch(NamedTuple):
 
 
 class Sent(NamedTuple):
-    """Chains by part, and for each part the rows of their spellings."""
+    """Chains by part, and for each part their spellings, or only the ``row`` of each."""
 
     pieces: Dealt
     spellings: Dealt
@@ -67,11 +67,12 @@ class Blocks(NamedTuple):
     spellings: pl.DataFrame
     statistics: Statistics
 
-    def corpus(self) -> tuple[Corpus, Piece]:
+    def corpus(self, *, copies: bool = False) -> tuple[Corpus, Piece]:
+        """There are ``copies`` of an article if its chains came from several parts."""
         piece = Piece(*gather(self.shares))
-        # Of the copies of an article, one that has its context.
-        is_blank = pl.col("topic").bin.size() + pl.col("co_mentions").bin.size() == 0
-        piece = piece._replace(articles=piece.articles.sort(is_blank).unique("key", keep="first"))
+        if copies:  # keep one that has its context
+            is_blank = pl.col("topic").bin.size() + pl.col("co_mentions").bin.size() == 0
+            piece = piece._replace(articles=piece.articles.sort(is_blank).unique("key", keep="first"))
         return Corpus.of(piece, self.spellings, self.statistics), piece
 
 
@@ -136,11 +137,11 @@ def resolve_names(plan: Plan, blocks: Blocks) -> Resolved:
     onward = corpus.places.with_columns(cluster=found.clusters, read=is_read)[answers["chain"]]
     piece = piece.having(onward.with_columns(answers["part"])).without_unread()
     posted = entities.post(corpus, found.clusters).filter(~pl.col("bare"))
-    return _results(plan, corpus, posted, found)._replace(by_word=_send(piece))
+    return _results(plan, corpus, posted, found)._replace(by_word=_send(piece, corpus.spellings))
 
 
 def resolve_words(plan: Plan, blocks: Blocks) -> Resolved:
-    corpus, _ = blocks.corpus()
+    corpus, _ = blocks.corpus(copies=True)
     known = corpus.chains["cluster"]
     clusters = short_names.resolve_bare(corpus, known.to_numpy())
     none = entities.Resolution(clusters, pl.DataFrame(schema=entities.MATCHES), {})
@@ -178,9 +179,9 @@ def sum_pairs(plan: Plan, shares: list[bytes]) -> tuple[pl.DataFrame, int]:
     return pairs.filter(pl.col("count") >= plan.settings.min_count), len(pairs)
 
 
-def _send(piece: Piece) -> Sent:
-    used = pl.concat(frame.select("part", "spelling") for frame in (piece.chains, piece.forms))
-    return Sent(deal(*piece), deal(used.unique()))
+def _send(piece: Piece, spellings: pl.DataFrame | None = None) -> Sent:
+    used = pl.concat(frame.select("part", row="spelling") for frame in (piece.chains, piece.forms)).unique()
+    return Sent(deal(*piece), deal(used if spellings is None else used.join(spellings, on="row")))
 
 
 def _results(

@@ -7,6 +7,7 @@ a worker one part at a time.
 from __future__ import annotations
 
 import logging
+import pickle
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -26,7 +27,7 @@ from newsgraph.graph.null_model import Margins
 from newsgraph.matching.resolution import candidates, constraints, entities, fusion
 from newsgraph.matching.resolution.settings import BuildSettings
 from newsgraph.matching.resolution.spellings import Catalogue
-from newsgraph.matching.resolution.statistics import Tallies, summed
+from newsgraph.matching.resolution.statistics import BY_NAME, WHOLE, Tallies, summed
 from newsgraph.model.verdict import Verdict
 from newsgraph.parallel import Executor
 from newsgraph.pipeline import passes
@@ -60,8 +61,8 @@ class Run(ExitStack):
         super().__init__()
         self._executor: Executor = lambda function, items: executor(partial(_work, function), items)
         self.plan = passes.Plan(settings, 1, 1)
-        self.filed, self.postings, self.matches, self.by_article, self._by_unit = (
-            self.enter_context(Spill()) for _ in range(5)
+        self.filed, self.postings, self.matches, self.by_article, self._by_unit, self._unread = (
+            self.enter_context(Spill()) for _ in range(6)
         )
         none = pl.DataFrame(schema=entities.ALIASES)
         self.aliases, self._named = none.drop("type", "bare"), entities.name_entities(none)
@@ -86,11 +87,17 @@ class Run(ExitStack):
                 found, self.statistics, variants = survey(
                     tallies, annotated.load_names(store), settings.type_numbers, self.filed, self._executor
                 )
+            self.names = len(self.statistics["named"])
             with step("sending the chains to their blocks"):
-                self._spellings = found.spellings
-                batches = self._batches(found, self._homes(variants), waiting)
-                for sent in self._executor(partial(passes.route, self.plan), batches):
-                    self._post(sent, self._by_block)
+                self._route(found, variants, waiting)
+        for kind in self.statistics.keys() - {*WHOLE, *BY_NAME}:
+            self._unread.add({0: pickle.dumps((kind, self.statistics.pop(kind)))})
+
+    def tallies(self) -> Iterator[tuple[str, pl.DataFrame]]:
+        """Hand over each statistic, once the names are resolved."""
+        while self.statistics:
+            yield self.statistics.popitem()
+        yield from map(pickle.loads, self._unread.read(0))
 
     def resolve(self, verdicts: Sequence[Verdict]) -> None:
         if self.plan.settings.method == "paper":
@@ -104,7 +111,6 @@ class Run(ExitStack):
             ):
                 with step(name):
                     self._keep(self._executor(partial(function, self.plan), self._drained(spills)))
-        del self._spellings
 
     @step("counting")
     def count(self) -> None:
@@ -144,17 +150,28 @@ class Run(ExitStack):
             found.append(repeated_passages([often], articles, self.plan.settings.repeats))
         return pl.concat(found, rechunk=True)
 
-    def _homes(self, variants: pl.DataFrame) -> Indices:
+    def _route(self, found: Catalogue, variants: pl.DataFrame, waiting: Spill) -> None:
+        """The spellings go to disk with their chains, so that no later pass needs all of them."""
+        pieces, spellings = self._by_block
+        batches = self._batches(found, self._homes(found.spellings, variants), waiting)
+        with Spill() as used:
+            for sent in self._executor(partial(passes.route, self.plan), batches):
+                self._post(sent, [pieces, used])
+            for part in used.parts:
+                rows = gather(used.read(part))[0]["row"].unique().sort()
+                spellings.add({part: pickle.dumps([found.spellings[rows]])})
+
+    def _homes(self, spellings: pl.DataFrame, variants: pl.DataFrame) -> Indices:
         """The part of each spelling: blocks in alphabetical order, cut into parts of about equal size."""
-        fold = self._spellings["fold"].to_numpy()
+        fold = spellings["fold"].to_numpy()
         block = candidates.block_numbers(variants, int(fold.max(initial=0)) + 1)[fold]
-        sizes = np.bincount(block, self._spellings["chains"].to_numpy()).astype(np.int64)
+        sizes = np.bincount(block, spellings["chains"].to_numpy()).astype(np.int64)
         parts = (np.cumsum(sizes) - sizes) // max(sizes.sum() // self.plan.parts + 1, PART)
         return np.asarray(parts[block], np.int32)
 
     def _batches(self, found: Catalogue, homes: Indices, waiting: Spill) -> Iterator[passes.Batch]:
-        by_name = found.spellings.select("name", "type", "row", part=homes).sort("name")
-        tables = ((found.types, "name"), (by_name, "name"), (self.statistics["named"], "key"))
+        by_name = found.spellings.select("name", "type", "row", part=homes).sort("name").rechunk()
+        tables = ((found.types.rechunk(), "name"), (by_name, "name"), (self.statistics["named"], "key"))
         for unpacked, names in waiting.drain():
             own = np.frombuffer(names, np.int64)
             types, spellings, named = (rows_with(*table, own) for table in tables)
@@ -164,7 +181,7 @@ class Run(ExitStack):
         return map(self._blocks, *(spill.drain() for spill in spills))
 
     def _blocks(self, pieces: list[bytes], used: list[bytes]) -> passes.Blocks:
-        spellings = self._spellings[gather(used)[0]["spelling"].unique().sort()]
+        spellings = gather(used)[0].unique("row").sort("row")
         return passes.Blocks(pieces, spellings, self.statistics.about(spellings))
 
     @staticmethod

@@ -72,8 +72,7 @@ def keys_of(spellings: pl.DataFrame) -> NDArray[np.int64]:
 
 def counted(frame: pl.DataFrame, key: Any, value: Any = 0, count: Any = 1) -> pl.DataFrame:
     """A tally from columns or expressions."""
-    rows = conform(frame.with_columns(key=key, value=value, count=count), TALLY)
-    return rows.group_by("key", "value").agg(pl.col("count").sum())
+    return _sum(conform(frame.with_columns(key=key, value=value, count=count), TALLY))
 
 
 def summed(tallies: Iterable[Mapping[str, pl.DataFrame]]) -> Statistics:
@@ -83,17 +82,18 @@ def summed(tallies: Iterable[Mapping[str, pl.DataFrame]]) -> Statistics:
         for kind, frame in tally.items():
             (frames := waiting.setdefault(kind, [])).append(frame)
             if sum(map(len, frames)) > 2 * len(frames[0]) + 200_000:
-                frames[:] = [_sum(frames)]
+                frames[:] = [_total(frames)]
     return Statistics(
-        {kind: _sum(waiting.pop(kind)).sort("key", "value").rechunk() for kind in list(waiting)}
+        {kind: _total(waiting.pop(kind)).sort("key", "value").rechunk() for kind in list(waiting)}
     )
 
 
-def _sum(frames: list[pl.DataFrame]) -> pl.DataFrame:
-    if len(frames) == 1:
-        return frames[0]
-    parts = shards("key", pl.concat(frames))
-    return pl.concat(part.group_by("key", "value").agg(pl.col("count").sum()) for (part,) in parts)
+def _total(frames: list[pl.DataFrame]) -> pl.DataFrame:
+    return frames[0] if len(frames) == 1 else _sum(pl.concat(frames))
+
+
+def _sum(rows: pl.DataFrame) -> pl.DataFrame:
+    return pl.concat(part.group_by("key", "value").sum() for (part,) in shards("key", rows))
 
 
 def tally_articles(chains: pl.DataFrame, forms: pl.DataFrame, articles: pl.DataFrame) -> Tallies:
