@@ -15,7 +15,7 @@ from support.site import rss
 import newsgraph
 from newsgraph.ingest.feeds.parsing import parse_feed
 from newsgraph.language import language_code
-from newsgraph.pipeline.daemon.collecting import prepare
+from newsgraph.pipeline.daemon.collecting import annotate, prepare
 from newsgraph.store import Store, items
 from newsgraph.store.migrations import moving
 
@@ -64,7 +64,7 @@ def test_a_feed_gives_the_language_unless_the_text_shows_otherwise(said, text, c
         "<channel>", f"<channel><language>{said}</language>"
     )
     (entry,) = parse_feed(feed.encode(), "http://a.example/", None, 0, 10**6).entries
-    read = prepare(entry, ("http://a.example/",) * 2, None, "no link").read
+    read = annotate(None, [prepare(entry, ("http://a.example/",) * 2, None, "no link").item])[0].read
     assert (read.article.language, read.english) == (code, code == "en")
 
 

@@ -9,12 +9,16 @@ from newsgraph.pipeline.daemon.database import Database
 from newsgraph.pipeline.daemon.polling import poll
 from newsgraph.pipeline.daemon.services import Services
 from newsgraph.pipeline.daemon.settings import DaemonSettings
+from newsgraph.pipeline.daemon.workers import _Batch
 from newsgraph.store import feeds, items
 
 
 class _Inline:
     async def run(self, function):
-        return function()
+        (result,) = _Batch([function])()
+        if isinstance(result, Exception):
+            raise result
+        return result
 
 
 def poll_round(news):

@@ -136,7 +136,7 @@ def test_a_job_that_kills_or_hangs_its_worker_fails_alone(monkeypatch):
 
 def test_a_poison_article_is_set_aside_and_can_be_tried_again(news, site, monkeypatch):
     def choke(batch, tagger, read=collecting.annotate_articles):
-        if batch[0].title == story(1)[0]:
+        if story(1)[0] in [article.title for article in batch]:
             raise workers.WorkerLostError("its worker died")
         return read(batch, tagger)
 
@@ -179,3 +179,18 @@ def test_a_stopped_daemon_shows_as_a_gap_not_as_silence(news, site):
     _beat(news._store, {})
     ((since, until),) = news.coverage_gaps().select("since", "until").rows()
     assert (until - since).days == 1
+
+
+def test_an_item_that_fails_a_shared_step_fails_alone():
+    sizes = []
+
+    def divide(dividend, divisors):
+        sizes.append(len(divisors))
+        return [dividend // divisor for divisor in divisors]
+
+    def run(*divisors):
+        jobs = [lambda divisor=divisor: workers.Unfinished(divide, 6, divisor) for divisor in divisors]
+        return [str(result).partition("(")[0] for result in workers._Batch([*jobs, int])()]
+
+    assert (run(2, 3), sizes) == (["3", "2", "0"], [2])
+    assert run(2, 0, 3) == ["3", "ZeroDivisionError", "2", "0"]

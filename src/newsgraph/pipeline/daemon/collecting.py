@@ -22,7 +22,7 @@ from newsgraph.pipeline.daemon import saving
 from newsgraph.pipeline.daemon.logs import log
 from newsgraph.pipeline.daemon.saving import Prepared, record_attempt
 from newsgraph.pipeline.daemon.services import Services
-from newsgraph.pipeline.daemon.workers import explained
+from newsgraph.pipeline.daemon.workers import Unfinished, explained
 from newsgraph.store import Store, feeds, items
 from newsgraph.store.feeds import Feed
 from newsgraph.store.items import Item
@@ -127,15 +127,11 @@ def _retry_time(item: Item, lasting: bool, not_before: float = 0) -> float | Non
 
 def prepare_worker(tagger: str | None) -> None:
     """Load the models, and fail now if they are missing."""
-    prepare(
-        Entry(title="A test", text="This is a test of the annotation of articles."),
-        ("", ""),
-        tagger,
-        "no link",
-    )
+    entry = Entry(title="A test", text="This is a test of the annotation of articles.")
+    annotate(tagger, [prepare(entry, ("", ""), tagger, "no link").item])
 
 
-def prepare(entry: Entry, feed_urls: tuple[str, str], tagger: str | None, page: Body | str) -> Prepared:
+def prepare(entry: Entry, feed_urls: tuple[str, str], tagger: str | None, page: Body | str) -> Unfinished:
     """Runs in a worker. ``page`` is the fetched page, or the reason why there is none."""
     if isinstance(page, str):
         choice = text_choice.from_feed(entry, page)
@@ -147,4 +143,9 @@ def prepare(entry: Entry, feed_urls: tuple[str, str], tagger: str | None, page: 
     # The English edition of a foreign site often has the language of the whole site in its feed.
     language = None if is_plainly_english(choice.title, choice.text) else entry.language
     article = Article("", url, source, None, choice.title, choice.text, language=language)
-    return Prepared(choice._replace(url=url), annotate_articles([article], tagger)[0])
+    return Unfinished(annotate, tagger, (choice._replace(url=url), article))
+
+
+def annotate(tagger: str | None, chosen: list[tuple[text_choice.Choice, Article]]) -> list[Prepared]:
+    choices, articles = zip(*chosen, strict=True)
+    return list(map(Prepared, choices, annotate_articles(articles, tagger)))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Hashable
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from newsgraph.errors import NewsgraphError
@@ -73,19 +75,47 @@ class _Job:
     result: asyncio.Future[Any]
 
 
+@dataclass(frozen=True)
+class Unfinished:
+    """What a job returns to have its last step taken together with those of its batch, which is quicker."""
+
+    step: Callable[..., list[Any]]
+    """It is called with ``settings`` and a list of items, and returns the result of each."""
+    settings: Hashable
+    item: Any
+
+
 @dataclass
 class _Batch:
     functions: list[Callable[[], Any]]
 
     def __call__(self) -> list[Any]:
         """Runs in the worker. Each job's failure is its own."""
-        results = []
-        for function in self.functions:
-            try:
-                results.append(function())
-            except Exception as error:
-                results.append(explained(error))
+        results = list(map(_attempt, self.functions))
+        waiting = defaultdict(list)
+        for number, result in enumerate(results):
+            if isinstance(result, Unfinished):
+                waiting[result.step, result.settings].append(number)
+        for (step, settings), numbers in waiting.items():
+            items = [results[number].item for number in numbers]
+            for number, result in zip(numbers, _finish(partial(step, settings), items), strict=True):
+                results[number] = result
         return results
+
+
+def _attempt(function: Callable[[], R]) -> R | NewsgraphError:
+    try:
+        return function()
+    except Exception as error:
+        return explained(error)
+
+
+def _finish(step: Callable[[list[Any]], list[Any]], items: list[Any]) -> list[Any]:
+    """If the items fail together, each is tried alone."""
+    results = _attempt(partial(step, items))
+    if isinstance(results, list):
+        return results
+    return [results] if len(items) == 1 else [_finish(step, [item])[0] for item in items]
 
 
 class Workers:
@@ -99,7 +129,7 @@ class Workers:
         self._queue: asyncio.Queue[_Job] = asyncio.Queue()
         self.replaced = 0
 
-    async def run(self, function: Callable[[], R]) -> R:
+    async def run(self, function: Callable[[], R | Unfinished]) -> R:
         """The result of a picklable function. Raises :class:`NewsgraphError` if it fails, dies or hangs."""
         job = _Job(function, asyncio.get_running_loop().create_future())
         self._queue.put_nowait(job)
