@@ -67,6 +67,8 @@ def parse_organisation(text: str, type: str) -> OrganisationName:
         whole = [_ABBREVIATIONS.get(word, word) for word in whole]
     words, legal_form = _without_legal_form(whole) if type == "ORG" else (whole, "")
     core = tuple(word for word in words if word not in _LINKING) or tuple(words)
+    if words and words[0] in _LINKING and core[0] != words[0] and text[:2].isupper() and not text.isupper():
+        core = (words[0], *core)  # "LA Times"
     is_acronym = len(core) == 1 and 2 <= len(core[0]) <= 7 and bool(_ACRONYM.match(text))
     initials = _initials(core, words, whole) if len(whole) > 1 else ()
     return OrganisationName(

@@ -15,7 +15,7 @@ from newsgraph.graph.counts import UNITS
 from newsgraph.graph.null_model import Margins
 from newsgraph.graph.significance import judge_pairs
 from newsgraph.matching.resolution import constraints, fusion
-from newsgraph.matching.resolution.conflicts import is_by_initials
+from newsgraph.matching.resolution.conflicts import is_by_initials, is_turned
 from newsgraph.matching.resolution.settings import BuildSettings
 from newsgraph.matching.resolution.spellings import reference_key
 from newsgraph.model import TYPES
@@ -193,7 +193,8 @@ def _why_apart(a: Named, b: Named, closest: list[dict[str, Any]], settings: Buil
     agreement = names.compare_names(a.name, b.name, a.type)
     if is_by_initials(agreement, TYPES.index(a.type)):
         return "The letters fit, but too few articles define the acronym so."
-    if conflict := agreement.conflict:
+    turned = is_turned(agreement, a.name, b.name, TYPES.index(a.type))
+    if conflict := agreement.conflict or (turned and "another word order"):
         return f"The names conflict ({conflict}), and too few articles define one as the other."
     return "The names could be one's, but their titles conflict or next to nothing speaks for it."
 

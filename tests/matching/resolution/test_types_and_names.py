@@ -6,6 +6,7 @@ from support.stories import about, background, entities_of, load, same, stories,
 
 from newsgraph.ingest.coreference import chain_mentions
 from newsgraph.ingest.mending import mend_spans
+from newsgraph.ingest.tagger.spans import tidy_spans
 from newsgraph.matching.resolution.careers import join_by_post, part_by_post
 from newsgraph.model import Span
 from newsgraph.pipeline import build
@@ -185,3 +186,34 @@ def test_an_entity_is_shown_by_neither_a_ticker_nor_an_initial(news):
     ]
     load(news, firm, stories("a", 1, "~ [Dara Vexley] and ~ [D Vexley] ~"), about("D Vexley", 3), types="all")
     assert sorted(news.entities()["name"]) == ["Dara Vexley", "Quillon Oil"]
+
+
+@pytest.mark.parametrize(
+    ("marked", "name"),
+    [
+        ('Then Daniel "the [Rock" Vexley] won.', "Daniel Vexley"),
+        ("[Daniel Vexley] won. So ['Rock' Vexley] left.", "Daniel Vexley"),
+    ],
+)
+def test_a_nickname_in_quotes_is_no_given_name(news, marked, name):
+    load(news, [story("a", marked)])
+    assert set(news.mentions()["entity_id"]) == set(news.entities().filter(name=name)["id"])
+
+
+def test_an_organisation_turns_round_only_about_a_link(news):
+    names = ["Radio Quillon", "Quillon Radio", "Tarrant University", "University of Tarrant"]
+    load(
+        news, *(stories(name, 3, f"The ~ of {{{name}}} ~ end.") for name in names), background(), types="org"
+    )
+    assert same(news, *names[2:]) and "another word order" in str(news.explain(*names[:2]))
+
+
+def test_a_senior_who_is_named_beside_his_son_is_another_man(news):
+    both = story("both", "The ~ of [Cy Ormrod] and ~ of [Cy Ormrod Sr.] ~ end.")
+    load(news, about("Cy Ormrod", 4), [both], background())
+    assert not same(news, "Cy Ormrod", "Cy Ormrod Sr.")
+
+
+def test_a_name_does_not_stop_at_its_digits():
+    text = "The Tarrant 58ers won."
+    assert [text[start:end] for start, end, _ in tidy_spans(text, [(4, 14, "ORG")])] == ["Tarrant 58ers"]

@@ -11,11 +11,14 @@ from newsgraph.ingest.coreference.chain import Mention
 from newsgraph.ingest.coreference.parameters import PARAMETERS
 from newsgraph.language.profiles import Profile, profiles
 from newsgraph.names import PersonName, fold, parse_person
+from newsgraph.names.frequency import is_given_name
 from newsgraph.names.nobility import royal_titles
 
 _OFFICES = {
     fold(word): office for each in profiles().values() for word, office in each.meanings("office").items()
 }
+_NICKNAME = re.compile(r"\W?[\w ]++[\"”'’] (?=[A-Z])")
+_BEFORE_NICKNAME = re.compile(r"(\b[A-Z][\w-]+ )?[\"“'‘](?:[Tt]he )?$")
 _SUFFIX = re.compile(r",? [JS]n?r\b| [IVX]{2,5}\b")
 
 
@@ -81,6 +84,11 @@ def read_mention(text: str, start: int, end: int, grammar: Grammar) -> tuple[Per
     if (prefix := grammar.prefix.match(text, start, end)) and prefix.end() < end:  # "d'Ana Roe"
         start = prefix.end()
     printed = text[start:end]
+    if nickname := _NICKNAME.match(printed):  # a span that opens in the quotes of 'Ana "the Rock" Roe'
+        at = start + (not printed[0].isalpha())
+        if opening := _BEFORE_NICKNAME.search(text, max(at - 30, 0), at):
+            given = opening[1] if opening[1] and is_given_name(fold(opening[1])) else ""
+            printed = given + printed[nickname.end() :]
     if suffix := _SUFFIX.match(text, end):
         printed += suffix[0]
     name = parse_person(printed)

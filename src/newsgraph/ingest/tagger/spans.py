@@ -26,6 +26,7 @@ LABEL_TYPES = {
 
 _SHORTENED_PLACE = re.compile(r"\b[A-Z][a-z]{1,4}\.$")
 _SECOND_SURNAME = re.compile(r"-[A-Z][^\W\dA-Z_]{2,}\b")
+_AFTER_DIGITS = re.compile(r"(?<=\d)[a-z]{1,4}\b")
 _AGE = re.compile(r"\W\d+$")
 _PLAIN = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 
@@ -57,18 +58,21 @@ def tidy_spans(text: str, spans: Iterable[RawSpan], language: str = ENGLISH) -> 
     """Trim titles, possessives and punctuation; part names that were glued or lie on two lines."""
     return [
         Span(start + left, start + right, kind)
-        for start, end, kind in _with_double_surnames(text, list(spans))
+        for start, end, kind in _completed(text, list(spans))
         if end - start <= LONGEST_NAME
         for left, right in _names_within(text[start:end], kind, language)
         if kind != "PERSON" or not _ends_a_compound(text, start + left, start + right)
     ]
 
 
-def _with_double_surnames(text: str, spans: list[RawSpan]) -> Iterator[RawSpan]:
-    """A full name that stops at a hyphen takes in the capitalised word after it, if no name has."""
+def _completed(text: str, spans: list[RawSpan]) -> Iterator[RawSpan]:
+    """A full name that stops at a hyphen takes in the capitalised word after it, if no name has.
+
+    A team's name does not stop at the digits of "76ers".
+    """
     starts = {start for start, _, _ in spans}
     for start, end, kind in spans:
-        rest = kind == "PERSON" and _SECOND_SURNAME.match(text, end)
+        rest = (_SECOND_SURNAME if kind == "PERSON" else _AFTER_DIGITS).match(text, end)
         yield start, rest.end() if rest and end + 1 not in starts and " " in text[start:end] else end, kind
 
 

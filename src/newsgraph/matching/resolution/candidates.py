@@ -134,6 +134,10 @@ def reference_pairs(references: References) -> pl.DataFrame:
     """The references ``a < b`` whose names are variants. Of many namesakes, one must be among the largest."""
     corpus = references.corpus
     table = corpus.spelled(references.table.with_row_index("a"), "stored_as").filter(~pl.col("partial"))
+    # A stray bearer of a famous name would else draw off its rare variants.
+    table = table.filter(
+        pl.col("articles") * PARAMETERS.namesake_ratio >= pl.col("articles").max().over("fold")
+    )
     rank = pl.col("articles").rank("ordinal", descending=True).over("fold")
     table = table.select("a", key="stored_as", large=rank <= PARAMETERS.namesakes_compared)
     pairs = corpus.statistics["variants"].join(table.filter("large"), on="key")

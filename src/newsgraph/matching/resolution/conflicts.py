@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ from newsgraph.model import TYPES
 from newsgraph.names.grades import INITIAL, SPELLING
 from newsgraph.names.scores import judge
 from newsgraph.names.transliteration import is_transliteration
+
+_LINK = re.compile(r" (?:[a-z]{2,3} (?<!and )|OF |\()|,")
 
 
 class Name(NamedTuple):
@@ -53,6 +56,8 @@ def compare(one: Name, other: Name) -> tuple[names.Agreement, str | None]:
         return agreement, agreement.conflict
     if is_by_initials(agreement, one.type):
         return agreement, "an acronym that the articles do not define so"
+    if is_turned(agreement, one.text, other.text, one.type):
+        return agreement, "another word order"
     if agreement.given == INITIAL and min(one.articles, other.articles) >= PARAMETERS.established_size:
         return agreement, "one is known by initials and the other by a given name"
     return agreement, None
@@ -61,6 +66,11 @@ def compare(one: Name, other: Name) -> tuple[names.Agreement, str | None]:
 def is_by_initials(agreement: names.Agreement, kind: int) -> bool:
     """Whether two organisations or places have only an acronym's letters in common."""
     return kind != PERSON and agreement.alias == 1
+
+
+def is_turned(agreement: names.Agreement, a: str, b: str, kind: int) -> bool:
+    """Whether words change places with no link: Radio Ely is not Ely Radio, unlike the University of Ely."""
+    return kind != PERSON and bool(agreement.reordered) and not _LINK.search(f"{a}|{b}")
 
 
 def is_transliterated(one: Name, other: Name) -> bool:

@@ -72,12 +72,19 @@ def shared_names(evidence: Evidence, clusters: Indices) -> pl.DataFrame:
     "United" or "Foreign Ministry" is then no entity: each of its chains is one of those, or nobody's.
     """
     uses = _uses(evidence, clusters).filter(pl.col("type") != PERSON).drop_nulls("home")
-    homes = uses.group_by(reference="a", label="home").agg(pl.first("articles"), prior=pl.sum("count"))
+    homes = uses.sort("count", "b").group_by(reference="a", label="home")
+    homes = homes.agg(pl.first("articles"), pl.last("b"), prior=pl.sum("count")).sort("prior", "b")
     total = pl.col("prior").sum().over("reference")
-    return homes.filter(
+    homes = homes.filter(
         total >= (PARAMETERS.shared_per_article * pl.col("articles")).clip(PARAMETERS.shared_weight),
         pl.col("prior").max().over("reference") < PARAMETERS.called_share * total,
-    ).select("reference", "label", "prior", nil_prior=PARAMETERS.nil_per_shared * total)
+    )
+    # Two meanings that could be one organisation are no reason to doubt a name.
+    main = homes.group_by("reference").agg(pl.col("b").tail(2))
+    torn = [reference for reference, names in main.iter_rows() if evidence.conflict(*names)]
+    return homes.filter(pl.col("reference").is_in(torn)).select(
+        "reference", "label", "prior", nil_prior=PARAMETERS.nil_per_shared * total
+    )
 
 
 def _uses(evidence: Evidence, clusters: Indices) -> pl.DataFrame:
@@ -85,7 +92,7 @@ def _uses(evidence: Evidence, clusters: Indices) -> pl.DataFrame:
     references = evidence.references
     table = references.table.with_columns(cluster=clusters, gender=evidence.gender).with_row_index("a")
     table = references.corpus.spelled(table.filter(~pl.col("partial")), "stored_as")
-    table = table.with_columns(size=pl.col("articles").sum().over("cluster")).filter(namesake=0)
+    table = table.with_columns(size=pl.col("articles").max().over("cluster")).filter(namesake=0)
     meant = table.select(value="stored_as", b="a", home="cluster", other_gender="gender")
     uses = table.join(references.corpus.statistics["called"], left_on="stored_as", right_on="key")
     return uses.join(meant, on="value", how="left")

@@ -152,7 +152,9 @@ def _fuller(ranked: pl.DataFrame, shown: pl.DataFrame) -> pl.DataFrame:
     )
     short = pl.col("short")
     return (
-        fitting.filter(pl.col("articles") >= PARAMETERS.fuller_share * pl.col("usual"))
+        fitting.filter(
+            pl.col("articles") >= PARAMETERS.fuller_share * pl.col("usual"), pl.col("name").str.contains(" ")
+        )
         .filter((short.list.len() == 1) | is_placed.any().over("entity"))
         .filter(
             short.list.set_difference(words).list.len() == 0,

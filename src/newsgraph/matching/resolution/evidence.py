@@ -71,7 +71,9 @@ class Evidence:
         rarer, other = sorted(
             (matrix.indices[matrix.indptr[i] : matrix.indptr[i + 1]] for i in (a, b)), key=len
         )
-        needed = max(PARAMETERS.kin_articles, len(rarer) * PARAMETERS.kin_share)
+        # "Sr." is printed to tell a father from his son, whereas "Jr." may just be part of a name.
+        is_senior = any(self._names["folded"][each].endswith(" sr") for each in (a, b))
+        needed = max(1 if is_senior else PARAMETERS.kin_articles, len(rarer) * PARAMETERS.kin_share)
         return len(rarer) >= needed and int(np.isin(rarer, other).sum()) >= needed
 
     def _rarities(self, rarer: Indices, commoner: Indices) -> dict[str, np.ndarray]:

@@ -85,6 +85,9 @@ def log_odds(pairs: pl.DataFrame, references: References) -> Floats:
     for kind in np.unique(kinds):
         features = pairs.select(model(kind).names).filter(kinds == kind).select(EXACT)
         odds[kinds == kind] = model(kind).log_odds(features.to_numpy())
+    # A firm with and without its legal form, or two listed names, are one however unlike their contexts.
+    is_plain = (kinds != PERSON) & (pairs["names_alone"].to_numpy() >= PARAMETERS.plain_score)
+    odds = np.where(is_plain, np.maximum(odds, PARAMETERS.plain_odds), odds)
     # The models have seen only English. Two languages' spellings of a name need only company or dates.
     is_supported = (pl.col("company") >= PARAMETERS.foreign_company) | (
         pl.col("days_apart") <= PARAMETERS.foreign_days
@@ -141,6 +144,7 @@ def contributions(
     if abs(trees.predict(row)[0] - probability) > 0.001:
         adjusted = logit(np.clip(probability, 1e-4, 1 - 1e-4)) - trees.log_odds(row)[0]
         cause = MEANINGS["transliterated"] if values.get("transliterated") else "the refit to your verdicts"
+        cause = MEANINGS["names_alone"] if abs(logit(probability) - PARAMETERS.plain_odds) < 0.01 else cause
         terms.append((cause, None, float(adjusted)))
     return terms
 

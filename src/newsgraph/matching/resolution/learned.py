@@ -20,7 +20,7 @@ from newsgraph.matching.resolution.parameters import PARAMETERS
 from newsgraph.matching.resolution.rarity import Rarity
 from newsgraph.matching.resolution.references import group_chains
 from newsgraph.matching.resolution.settings import BuildSettings
-from newsgraph.names.compare_people import GIVEN_NAMES, SURNAMES
+from newsgraph.names.compare_people import GIVEN_NAMES, MIDDLE_NAMES, SURNAMES
 from newsgraph.names.grades import TYPO
 
 
@@ -102,10 +102,12 @@ def _veto(evidence: Evidence, pairs: pl.DataFrame, threshold: float) -> Callable
     """Whether two references may not share a cluster.
 
     A typo or a shortening of a better known name need not resemble its other forms: "Andew McCabe" is
-    Andrew, and so is "Andy McCabe". A name with an initial bridges nothing; no other conflict is excused.
+    Andrew, and so is "Andy McCabe". A name with an initial bridges nothing. A rare wrong middle name is
+    excused if the name is nearly always printed with none, and no other conflict is.
     """
     table = evidence.references.table
     sizes = table["articles"].to_numpy()
+    lengths = table["folded"].str.count_matches(" ").to_numpy()
     spelt_out = ~table["folded"].str.contains(r"^\S \S+$")
     fits = _likely(pairs, threshold)
     variant_of: dict[int, set[int]] = {}
@@ -120,12 +122,17 @@ def _veto(evidence: Evidence, pairs: pl.DataFrame, threshold: float) -> Callable
         if b in variant_of.get(a, ()):
             return False  # only pairs that do not conflict are scored
         conflict = evidence.conflict(a, b)
-        if conflict not in (GIVEN_NAMES, SURNAMES):
+        needed = PARAMETERS.bridge_size_ratio * min(sizes[a], sizes[b])
+        if (
+            conflict == MIDDLE_NAMES
+            and min(sizes[a], sizes[b]) < PARAMETERS.rare_size
+            and lengths[a] == lengths[b]
+        ):
+            needed = PARAMETERS.middle_size_ratio * max(sizes[a], sizes[b])
+        elif conflict not in (GIVEN_NAMES, SURNAMES):
             return conflict is not None
         shared = variant_of.get(a, set()) & variant_of.get(b, set())
-        return all(
-            sizes[bridge] < PARAMETERS.bridge_size_ratio * min(sizes[a], sizes[b]) for bridge in shared
-        )
+        return all(sizes[bridge] < needed for bridge in shared)
 
     return vetoed
 

@@ -155,7 +155,7 @@ def _centres(vectors: csr_array, labels: Indices) -> csr_array:
 def _cluster_contexts(vectors: csr_array, posts: Indices, frequency: float) -> Indices:
     step = (vectors.shape[0] - 1) // PARAMETERS.namesake_sample + 1
     sample = vectors[::step] if step > 1 else vectors
-    labels = _cluster(_cosines(sample), posts[::step], frequency)
+    labels = _cluster(_cosines(sample), posts[::step], frequency, step)
     if step == 1:
         return labels
     if not labels.any():
@@ -166,7 +166,8 @@ def _cluster_contexts(vectors: csr_array, posts: Indices, frequency: float) -> I
     return everyone
 
 
-def _cluster(cosines: NDArray[np.floating], posts: Indices, frequency: float) -> Indices:
+def _cluster(cosines: NDArray[np.floating], posts: Indices, frequency: float, step: int = 1) -> Indices:
+    """Each row stands for ``step`` chains."""
     labels = _average_linkage(cosines, PARAMETERS.namesake_cosine * frequency)
     if labels.any() and posts[:, 0].any():
         labels = _largest_first(join_by_post(labels, posts))
@@ -179,7 +180,7 @@ def _cluster(cosines: NDArray[np.floating], posts: Indices, frequency: float) ->
         bar = PARAMETERS.stray_cosine * frequency * sizes**PARAMETERS.stray_size_power
         # Only the well known are named with no role, so such a stray is as likely as that is of the main one.
         if introduced := (posts[main, 0] > 0).mean():
-            bar = np.where(np.bincount(labels, posts[:, 0] > 0) > 0, bar, bar * introduced)
+            bar = np.where(np.bincount(labels, posts[:, 0] > 0) > 0, bar, bar * introduced / step)
         strays = np.bincount(labels, nearest) / sizes >= bar
         labels = _largest_first(np.where(strays[labels], 0, labels))
     if len(labels) >= 2 * PARAMETERS.post_chains:

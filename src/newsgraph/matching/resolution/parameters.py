@@ -30,7 +30,8 @@ class Parameters:
     # Blocking
     block_window: Assumed[int] = 12  # a name meets this many alphabetical neighbours in its block,
     block_frequent: Assumed[int] = 4  # and this many of the most frequent, whose typos sort anywhere
-    namesakes_compared: Assumed[int] = 4  # the largest bearers of a name meet all those of a variant
+    namesakes_compared: Assumed[int] = 4  # the largest bearers of a name meet all those of a variant,
+    namesake_ratio: Assumed[int] = 200  # but one with this many times fewer articles than another meets none
     list_names: Assumed[int] = 500  # two names seen only in articles with more names are not compared
 
     # Conflicts and features
@@ -39,11 +40,14 @@ class Parameters:
     kin_articles: Assumed[int] = 5  # X and X Jr. are two if they share this many articles,
     kin_share: Assumed[float] = 0.5  # and this share of the rarer one's
     days_compared: Assumed[int] = 20
+    plain_score: Assumed[float] = 0.96  # two names of organisations or places that score this alone
+    plain_odds: Assumed[float] = 1.5  # have at least these log-odds
     refit_penalty: Assumed[float] = 2  # the L2 penalty of the refit to verdicts
 
     # Clustering
     rare_size: Assumed[int] = 3  # rarer names are clustered last
     bridge_size_ratio: Assumed[int] = 2  # a name this many times as frequent reconciles its variants
+    middle_size_ratio: Assumed[int] = 8  # and this many times, their middle names
     ambiguous_probability: Assumed[float] = 0.5  # from here a short name may stand for a longer one,
     ambiguous_size_ratio: Assumed[int] = 3  # unless it is over this many times as frequent
     ambiguous_prior_power: Assumed[float] = 0.5  # of the size of each cluster that it may stand for
@@ -89,7 +93,10 @@ class Parameters:
     distant_weight: Assumed[float] = 0.05  # a further or undated one for this
     surname_weight: Assumed[float] = 0.25  # having the surname, against being called by it alone
     same_article_boost: Assumed[int] = 30  # for a candidate whom the article names in full
-    nil_per_word_share: Assumed[int] = 500  # the prior of an unknown person grows with the word's share,
+    nil_bare: Tuned[float] = (
+        0.04  # the least prior of an unknown person, where a known one has 1 for each story;
+    )
+    nil_per_word_share: Assumed[int] = 500  # it grows with the word's share,
     nil_per_bare_story: Assumed[float] = 0.02  # and with each other story that prints it alone
     nil_per_office: Assumed[float] = 0.15  # an unnamed holder of an office, for each use by the known ones,
     nil_office: Assumed[float] = 1.0  # and this besides

@@ -124,7 +124,7 @@ def _candidates(bare: pl.DataFrame, uses: pl.DataFrame, rarity: Rarity) -> pl.Da
     strongest = strongest.with_columns(
         nil_prior=pl.when(_IS_OFFICE)
         .then(PARAMETERS.nil_office + PARAMETERS.nil_per_office * pl.col("holders"))
-        .otherwise(PARAMETERS.nil_per_word_share * pl.Series(common) + repeats)
+        .otherwise(PARAMETERS.nil_bare + PARAMETERS.nil_per_word_share * pl.Series(common) + repeats)
     )
     outside = bare.select("chain", *moment).join(strongest, on=moment, nulls_equal=True)
     unnamed = PARAMETERS.nil_office * _IS_OFFICE
