@@ -16,6 +16,7 @@ import sys
 import tempfile
 import threading
 import time
+from bisect import bisect
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
@@ -185,32 +186,32 @@ def build(path):
     free, start = shutil.disk_usage(path).free, time.perf_counter()
     arguments = [sys.executable, "-c", LOGGED, "build", "--store", path]
     process = psutil.Popen(arguments, stdout=PIPE, stderr=STDOUT, text=True)
-    memory, cpu, disk = {start: 0}, {}, [0]
+    samples, cpu, disk = [(start, 0, 0)], {}, [0]
 
     def watch():
         while process.is_running():
             with suppress(psutil.Error):  # one has just ended
                 family = [process, *process.children(recursive=True)]
-                memory[time.perf_counter()] = sum(each.memory_info().rss for each in family)
                 cpu.update({each.pid: sum(each.cpu_times()[:2]) for each in family})
+                memory = sum(each.memory_info().rss for each in family)
+                samples.append((time.perf_counter(), sum(cpu.values()), memory))
             disk.append(free - shutil.disk_usage(path).free)
             time.sleep(0.1)
 
-    def peak(seconds):
-        since = time.perf_counter() - seconds
-        return max((size for at, size in memory.copy().items() if at > since), default=0) / 1e9
+    def cost(seconds):
+        _, used, memory = zip(
+            *samples[max(bisect(samples, (time.perf_counter() - seconds,)) - 1, 0) :], strict=True
+        )
+        return f"{seconds:.1f} s ({used[-1] - used[0]:.0f} s of CPU), {max(memory) / 1e9:.2f} GB"
 
     threading.Thread(target=watch, daemon=True).start()
     for line in process.stdout:
-        took = re.search(r": ([\d.]+) s$", line)
-        print(f"  {line.rstrip()}" + (f", {peak(float(took[1]) + 0.2):.2f} GB" if took else ""), flush=True)
+        print(" ", re.sub(r"([\d.]+) s$", lambda took: cost(float(took[1])), line.rstrip()), flush=True)
     if process.wait():
         sys.exit("The build failed.")
     seconds = time.perf_counter() - start
-    print(
-        f"build: {seconds:.1f} s ({sum(cpu.values()):.0f} s of CPU), {peak(seconds):.2f} GB of memory, "
-        f"{max(disk) / 1e9:.1f} GB more of the disk; the store has {path.stat().st_size / 1e9:.1f} GB"
-    )
+    print(f"build: {cost(seconds)} of memory, and at most {max(disk) / 1e9:.1f} GB more of the disk")
+    print(f"the store has {path.stat().st_size / 1e9:.1f} GB", flush=True)
     return seconds
 
 

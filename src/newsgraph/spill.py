@@ -2,24 +2,79 @@
 
 from __future__ import annotations
 
+import errno
+import os
 import pickle
-import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import groupby
-from typing import IO, Any
+from pathlib import Path
+from typing import IO, Any, NamedTuple, TypeVar
 
 import polars as pl
 
 from newsgraph.errors import NewsgraphError
 
-Dealt = dict[int, bytes]
-"""For each partition, its share of some frames. A worker packs it, so that the caller only copies bytes."""
+T = TypeVar("T")
+_OPEN_FILES = Path("/proc/self/fd")
+_FILES = 8
+"""A large spill has so many files, to free the disk as they are read."""
 
 
-def deal(*frames: pl.DataFrame) -> Dealt:
+class Link(NamedTuple):
+    """How another process opens a nameless file, on Linux."""
+
+    path: str
+    token: bytes
+    """The file starts with it. Once a build has failed, the path may lead to some other file."""
+
+    @contextmanager
+    def opened(self) -> Iterator[IO[bytes]]:
+        appending = lambda path, _: os.open(path, os.O_RDWR | os.O_APPEND)  # noqa: E731
+        with _explained(), open(self.path, "r+b", buffering=0, opener=appending) as file:
+            if os.pread(file.fileno(), len(self.token), 0) != self.token:
+                raise NewsgraphError("The build has closed its scratch files.")
+            yield file
+
+
+class Place(NamedTuple):
+    link: Link
+    start: int
+    size: int
+
+
+Share = bytes | Place
+Dealt = Mapping[int, Share]
+"""For each partition, its share of some frames. A worker packs it, so that the caller at most copies it."""
+
+
+class Door(NamedTuple):
+    """Lets a worker on this machine write to a spill itself, which spares two trips through a pipe."""
+
+    links: tuple[Link, ...] = ()
+    span: int = 1
+
+    def put(self, dealt: Mapping[int, bytes]) -> Dealt:
+        """What to send back for :meth:`Spill.add`."""
+        return {part: self._put(part, share) for part, share in dealt.items()} if self.links else dealt
+
+    def _put(self, part: int, share: bytes) -> Place:
+        link = self.links[min(part // self.span, len(self.links) - 1)]
+        with link.opened() as file:
+            if file.write(share) < len(share):  # others append too, so the rest cannot follow
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            return Place(link, file.tell() - len(share), len(share))
+
+
+def load(share: Share) -> Any:
+    if isinstance(share, Place):
+        with share.link.opened() as file:
+            share = os.pread(file.fileno(), share.size, share.start)
+    return pickle.loads(share)
+
+
+def deal(*frames: pl.DataFrame) -> dict[int, bytes]:
     """Share out rows by their ``part`` column."""
     shares = [frame.partition_by("part", as_dict=True, include_key=False) for frame in frames]
     empty = [frame.drop("part").clear() for frame in frames]
@@ -29,9 +84,9 @@ def deal(*frames: pl.DataFrame) -> Dealt:
     }
 
 
-def gather(shares: list[bytes]) -> list[pl.DataFrame]:
+def gather(shares: list[Share]) -> list[pl.DataFrame]:
     """The frames of one partition. The list is emptied as they are read, to free its memory."""
-    loaded = [pickle.loads(shares.pop()) for _ in range(len(shares))]
+    loaded = [load(shares.pop()) for _ in range(len(shares))]
     return [pl.concat(frames[::-1], rechunk=True) for frames in zip(*loaded, strict=True)]
 
 
@@ -44,18 +99,26 @@ class Spill:
     """Nameless scratch files, so a killed process leaves nothing behind.
 
     Args:
-        span: How many parts share a file; by default all. :meth:`drain` frees the disk a file at a time.
+        parts: About how many there will be, if they are large.
+        shared: Whether the workers are on this machine, and may use the :attr:`door`.
     """
 
-    def __init__(self, span: int = sys.maxsize) -> None:
-        self._span = span
-        self._files: defaultdict[int, IO[bytes]] = defaultdict(tempfile.TemporaryFile)
-        self._places: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+    def __init__(self, parts: int = 1, *, shared: bool = False) -> None:
+        self._places: defaultdict[int, list[Place | tuple[int, int]]] = defaultdict(list)
+        self._span = parts // _FILES + 1
+        with _explained():
+            self._files = [tempfile.TemporaryFile() for _ in range(0, parts, self._span)]  # noqa: SIM115
+            self.door = (
+                Door(tuple(map(_link, self._files)), self._span) if shared and _has_links() else Door()
+            )
 
-    def add(self, dealt: Mapping[int, bytes]) -> None:
+    def add(self, dealt: Dealt) -> None:
         with _explained():
             for part, share in dealt.items():
-                file = self._files[part // self._span]
+                if isinstance(share, Place):
+                    self._places[part].append(share)
+                    continue
+                file = self._file(part)
                 self._places[part].append((file.seek(0, 2), file.write(share)))
                 file.flush()
 
@@ -63,35 +126,57 @@ class Spill:
     def parts(self) -> list[int]:
         return sorted(self._places)
 
-    def read(self, part: int) -> list[bytes]:
-        shares = []
-        for start, size in self._places.get(part, ()):
-            file = self._files[part // self._span]
-            file.seek(start)
-            shares.append(file.read(size))
+    def read(self, part: int) -> list[Share]:
+        shares: list[Share] = []
+        for place in self._places.get(part, ()):
+            if isinstance(place, Place):
+                shares.append(place)
+            else:
+                self._file(part).seek(place[0])
+                shares.append(self._file(part).read(place[1]))
         return shares
 
-    def __iter__(self) -> Iterator[list[bytes]]:
+    def __iter__(self) -> Iterator[list[Share]]:
         return map(self.read, self.parts)
 
-    def drain(self) -> Iterator[list[bytes]]:
+    def drain(self) -> Iterator[list[Share]]:
         """The parts in order, for the last time."""
-        for file, parts in groupby(self.parts, lambda part: part // self._span):
-            yield from map(self.read, parts)
-            self._files.pop(file).close()
+        return self.freeing(iter(self))
+
+    def freeing(self, results: Iterable[T]) -> Iterator[T]:
+        """Pass on a result for each part, in order, and close each file whose parts are done."""
+        parts = self.parts
+        for number, result in enumerate(results):
+            for file in self._files[: min(parts[number] // self._span, len(self._files) - 1)]:
+                file.close()
+            yield result
         self.close()
+
+    def _file(self, part: int) -> IO[bytes]:
+        return self._files[min(part // self._span, len(self._files) - 1)]
 
     def close(self) -> None:
         self._places.clear()
-        while self._files:
+        for file in self._files:
             with suppress(OSError):  # bytes that a full disk refused, which `add` has reported
-                self._files.popitem()[1].close()
+                file.close()
 
     def __enter__(self) -> Spill:
         return self
 
     def __exit__(self, *_: Any) -> None:
         self.close()
+
+
+def _has_links() -> bool:
+    """A process that has changed its user has them closed to all but root."""
+    return _OPEN_FILES.is_dir() and _OPEN_FILES.stat().st_uid == os.geteuid()
+
+
+def _link(file: IO[bytes]) -> Link:
+    file.write(token := os.urandom(16))
+    file.flush()
+    return Link(f"{_OPEN_FILES.resolve()}/{file.fileno()}", token)
 
 
 @contextmanager

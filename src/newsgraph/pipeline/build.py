@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pickle
 import platform
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -19,7 +18,7 @@ from newsgraph.parallel import Executor
 from newsgraph.pipeline import obeying
 from newsgraph.pipeline.resolving import Run, step
 from newsgraph.pipeline.update import AT_ONCE, is_retyped, update
-from newsgraph.spill import gather
+from newsgraph.spill import gather, load
 from newsgraph.store import Store, build_inputs, passages, results, statistics
 from newsgraph.store.indexes import add_indexes
 
@@ -31,12 +30,14 @@ _LIBRARIES = ("newsgraph", "numpy", "scipy", "polars", "rapidfuzz")
 _KEYS_OF_A_NAME = 10
 
 
-def build(store: Store, settings: BuildSettings, executor: Executor = map) -> results.Build:
+def build(
+    store: Store, settings: BuildSettings, executor: Executor = map, *, local: bool = False
+) -> results.Build:
     store.widen_cache()
     passages.hash_older_passages(store)
     with step("indexing the articles"):  # not in the long transaction, whose log makes every read slow
         add_indexes(store, "articles", "readings")
-    with Run(settings, executor) as run:
+    with Run(settings, executor, local=local) as run:
         with store.snapshot():
             run.read(store)
             removals = statistics.removals(store)
@@ -47,7 +48,7 @@ def build(store: Store, settings: BuildSettings, executor: Executor = map) -> re
         with step("writing"), store.write():
             if statistics.removals(store) != removals:  # the results would bring back what was removed
                 run.close()
-                return build(store, settings, executor)
+                return build(store, settings, executor, local=local)
             statistics.note(store, removals=removals, last_key=run.last_key, refitted=run.plan.refitted)
             incumbents = _save(store, run)
             run.close()
@@ -97,7 +98,7 @@ def _save(store: Store, run: Run) -> pl.Series:
         results.clear(store, table)
     with step("  the postings and matches"), results.indexed_afterwards(store, "postings", "matches"):
         for (packed,) in run.postings.drain():
-            results.insert(store, "postings", keyed(pickle.loads(packed), "cluster"))
+            results.insert(store, "postings", keyed(load(packed), "cluster"))
         for shares in run.matches.drain():
             matches = keyed(gather(shares)[0], "entity_a", "entity_b").sort(entities.MATCH_KEY)
             results.insert(store, "matches", matches.with_columns(derived=0))

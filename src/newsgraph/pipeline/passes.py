@@ -20,7 +20,7 @@ from newsgraph.matching.resolution.corpus import Corpus, Piece
 from newsgraph.matching.resolution.settings import BuildSettings
 from newsgraph.matching.resolution.statistics import Statistics, Tallies, tally_articles
 from newsgraph.passages import LIST
-from newsgraph.spill import Dealt, deal, gather, key_range
+from newsgraph.spill import Dealt, Door, Share, deal, gather, key_range, load
 from newsgraph.store import postings, unpacking
 
 
@@ -31,13 +31,16 @@ class Plan(NamedTuple):
     span: int
     """The article keys in one part of the appearances."""
     refitted: Sequence[float] = ()
+    door: Door = Door()
+    """To where this pass's chains wait for the next."""
 
 
 class Tallied(NamedTuple):
     tallies: Tallies
     printings: Dealt
     """By passage."""
-    unpacked: bytes
+    unpacked: Dealt
+    """By the batch's number."""
     names: Indices
     fingerprint: int
 
@@ -45,7 +48,7 @@ class Tallied(NamedTuple):
 class Batch(NamedTuple):
     """Some articles, pickled as they were unpacked, and what the corpus knows of their names and passages."""
 
-    unpacked: bytes
+    unpacked: Share
     types: pl.DataFrame
     spellings: pl.DataFrame
     """``name, type, row``, and the ``part`` that has its block."""
@@ -63,7 +66,7 @@ class Sent(NamedTuple):
 class Blocks(NamedTuple):
     """Whole blocks of names, or of bare names' words."""
 
-    shares: list[bytes]
+    shares: list[Share]
     spellings: pl.DataFrame
     statistics: Statistics
 
@@ -98,16 +101,17 @@ class Counted(NamedTuple):
     """By their source."""
 
 
-def tally(plan: Plan, rows: unpacking.Rows) -> Tallied:
-    rows = unpacking.inflate(rows)
+def tally(plan: Plan, numbered: tuple[int, unpacking.Rows]) -> Tallied:
+    rows = unpacking.inflate(numbered[1])
     batch = unpacking.unpack(rows)
     printed = batch.printings.select("passage", "article", "size", part=pl.col("passage") % plan.parts)
     names = pl.concat([batch.chains["name"], batch.forms["name"]]).unique().sort().to_numpy()
     tallies = tally_articles(batch.chains, batch.forms, batch.articles)
-    return Tallied(tallies, deal(printed), pickle.dumps(batch), names, unpacking.fingerprint(rows))
+    unpacked = plan.door.put({numbered[0]: pickle.dumps(batch)})
+    return Tallied(tallies, deal(printed), unpacked, names, unpacking.fingerprint(rows))
 
 
-def often_printed(plan: Plan, shares: list[bytes]) -> pl.DataFrame:
+def often_printed(plan: Plan, shares: list[Share]) -> pl.DataFrame:
     """The printings of the passages that are printed often enough to recur, were each in another story."""
     (printed,) = gather(shares)
     repeats = plan.settings.repeats
@@ -117,12 +121,12 @@ def often_printed(plan: Plan, shares: list[bytes]) -> pl.DataFrame:
 
 
 def route(plan: Plan, batch: Batch) -> Sent:
-    piece = Piece(*pickle.loads(batch.unpacked).without(batch.repeated))
+    piece = Piece(*load(batch.unpacked).without(batch.repeated))
     piece = piece.spell(batch.types, batch.spellings, batch.named)
     if plan.settings.method == "paper":  # one block, whose graph also counts the articles that name nobody
-        return _send(Piece(*(frame.with_columns(part=pl.repeat(0, pl.len())) for frame in piece)))
+        return _send(plan, Piece(*(frame.with_columns(part=pl.repeat(0, pl.len())) for frame in piece)))
     homes = piece.chains.join(batch.spellings.select("part", spelling="row"), on="spelling")
-    return _send(piece.having(homes.select("article", "number", "part")))
+    return _send(plan, piece.having(homes.select("article", "number", "part")))
 
 
 def resolve_names(plan: Plan, blocks: Blocks) -> Resolved:
@@ -137,7 +141,7 @@ def resolve_names(plan: Plan, blocks: Blocks) -> Resolved:
     onward = corpus.places.with_columns(cluster=found.clusters, read=is_read)[answers["chain"]]
     piece = piece.having(onward.with_columns(answers["part"])).without_unread()
     posted = entities.post(corpus, found.clusters).filter(~pl.col("bare"))
-    return _results(plan, corpus, posted, found)._replace(by_word=_send(piece, corpus.spellings))
+    return _results(plan, corpus, posted, found)._replace(by_word=_send(plan, piece, corpus.spellings))
 
 
 def resolve_words(plan: Plan, blocks: Blocks) -> Resolved:
@@ -166,22 +170,24 @@ def judged_pairs(plan: Plan, same: pl.DataFrame, blocks: Blocks) -> pl.DataFrame
     return pairs.filter(a["namesake"] + b["namesake"] == 0).join(same, on=["key", "value"])
 
 
-def count_units(plan: Plan, shares: list[bytes]) -> Counted:
+def count_units(plan: Plan, shares: list[Share]) -> Counted:
     (rows,) = gather(shares)
     pairs, sizes = partitions.count_together(rows, plan.settings.max_names)
     dealt = deal(pairs.with_columns(part=(pl.col("source") ^ pl.col("target")) % plan.parts))
     return Counted(partitions.count_entities(rows), Margins.tally(sizes, []), dealt)
 
 
-def sum_pairs(plan: Plan, shares: list[bytes]) -> tuple[pl.DataFrame, int]:
+def sum_pairs(plan: Plan, shares: list[Share]) -> tuple[pl.DataFrame, int]:
     """The pairs past the floor, and how many there were before it."""
     pairs = gather(shares)[0].group_by(partitions.ENDS).sum()
     return pairs.filter(pl.col("count") >= plan.settings.min_count), len(pairs)
 
 
-def _send(piece: Piece, spellings: pl.DataFrame | None = None) -> Sent:
+def _send(plan: Plan, piece: Piece, spellings: pl.DataFrame | None = None) -> Sent:
     used = pl.concat(frame.select("part", row="spelling") for frame in (piece.chains, piece.forms)).unique()
-    return Sent(deal(*piece), deal(used if spellings is None else used.join(spellings, on="row")))
+    return Sent(
+        plan.door.put(deal(*piece)), deal(used if spellings is None else used.join(spellings, on="row"))
+    )
 
 
 def _results(

@@ -18,7 +18,7 @@ def build(
     store: Store, settings: BuildSettings, workers: int | None = None, scheduler: str | None = None
 ) -> results.Build:
     executor = partial(parallel_map, workers=workers, scheduler=scheduler, serial_below=4, join_in=True)
-    built = building.build(store, settings, executor)
+    built = building.build(store, settings, executor, local=scheduler is None)
     return relink(store) or built
 
 

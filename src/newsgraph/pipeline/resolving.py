@@ -10,7 +10,7 @@ import logging
 import pickle
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain
@@ -33,15 +33,13 @@ from newsgraph.parallel import Executor
 from newsgraph.pipeline import passes
 from newsgraph.pipeline.corpus import retyped, survey
 from newsgraph.pipeline.recurring_passages import repeated_passages
-from newsgraph.spill import Spill, gather
+from newsgraph.spill import Share, Spill, gather, load
 from newsgraph.store import Store, annotated, build_inputs, unpacking
 
 PART = 100_000
 """The chains in one piece of work."""
 MOST_PARTS = 200
-"""Each batch of articles has a share in every part, so past this number the parts grow instead."""
-_FILES = 8
-"""The largest spills have about so many files, to free the disk as they are read."""
+"""Each batch of articles has a share in every part, so past this number both grow instead."""
 _log = logging.getLogger("newsgraph.build")
 
 
@@ -57,12 +55,14 @@ def step(name: str) -> Iterator[None]:
 class Run(ExitStack):
     """One build's passes, and what they leave. Its scratch files go when it is closed."""
 
-    def __init__(self, settings: BuildSettings, executor: Executor) -> None:
+    def __init__(self, settings: BuildSettings, executor: Executor, *, local: bool) -> None:
+        """The executor is ``local`` if its workers are on this machine."""
         super().__init__()
+        self._local = local
         self._executor: Executor = lambda function, items: executor(partial(_work, function), items)
         self.plan = passes.Plan(settings, 1, 1)
-        self.filed, self.postings, self.matches, self.by_article, self._by_unit, self._unread = (
-            self.enter_context(Spill()) for _ in range(6)
+        self.filed, self.postings, self.matches, self.by_article, self._by_unit, self._unread, self._names = (
+            self._spill(1) for _ in range(7)
         )
         none = pl.DataFrame(schema=entities.ALIASES)
         self.aliases, self._named = none.drop("type", "bare"), entities.name_entities(none)
@@ -77,11 +77,11 @@ class Run(ExitStack):
         parts = min(chains // PART + 1, MOST_PARTS)
         self.plan = passes.Plan(settings, parts, self.last_key // parts + 1)
         self.counts["articles"], self.counts["units"] = build_inputs.count_units(store, UNITS[settings.count])
-        span = parts // _FILES + 1
-        self._by_block, self._by_word = ([self.enter_context(Spill(span)) for _ in "ab"] for _ in "ab")
-        with Spill() as printings, Spill(chains // PART // _FILES + 1) as waiting:
+        self._by_block, self._by_word = ((self._spill(parts), self._spill(1)) for _ in range(2))
+        batches = unpacking.scan(store, larger=max(chains / parts / PART, 1))
+        with Spill() as printings, self._spill(parts) as waiting:
             with step("tallying the articles"):
-                tallies = summed(chain([retyped(store)], self._tally(store, printings, waiting)))
+                tallies = summed(chain([retyped(store)], self._tally(batches, printings, waiting)))
                 self.repeated = self._find_repeated(store, printings)
             with step("parsing and blocking the names"):
                 found, self.statistics, variants = survey(
@@ -97,11 +97,11 @@ class Run(ExitStack):
         """Hand over each statistic, once the names are resolved."""
         while self.statistics:
             yield self.statistics.popitem()
-        yield from map(pickle.loads, self._unread.read(0))
+        yield from map(load, self._unread.read(0))
 
     def resolve(self, verdicts: Sequence[Verdict]) -> None:
         if self.plan.settings.method == "paper":
-            self._keep(map(partial(passes.resolve_as_the_paper, self.plan), self._drained(self._by_block)))
+            self._resolve(passes.resolve_as_the_paper, self._by_block, map)
         else:
             if self.plan.settings.refit:
                 self.plan = self.plan._replace(refitted=self._refit(verdicts))
@@ -110,7 +110,7 @@ class Run(ExitStack):
                 ("resolving bare names", passes.resolve_words, self._by_word),
             ):
                 with step(name):
-                    self._keep(self._executor(partial(function, self.plan), self._drained(spills)))
+                    self._resolve(function, spills, self._executor)
 
     @step("counting")
     def count(self) -> None:
@@ -133,13 +133,17 @@ class Run(ExitStack):
         self.entities = self._named.join(partitions.add_entities(*counts), on="entity", how="left")
         del self._named
 
-    def _tally(self, store: Store, printings: Spill, waiting: Spill) -> Iterator[Tallies]:
-        for number, batch in enumerate(
-            self._executor(partial(passes.tally, self.plan), unpacking.scan(store))
-        ):
+    def _spill(self, parts: int) -> Spill:
+        return self.enter_context(Spill(parts, shared=self._local and parts > 1))
+
+    def _tally(
+        self, batches: Iterator[unpacking.Rows], printings: Spill, waiting: Spill
+    ) -> Iterator[Tallies]:
+        tally = partial(passes.tally, self.plan._replace(door=waiting.door))
+        for batch in self._executor(tally, enumerate(batches)):
             printings.add(batch.printings)
-            waiting.add({number: batch.unpacked})
-            waiting.add({number: batch.names.tobytes()})
+            waiting.add(batch.unpacked)
+            self._names.add(dict.fromkeys(batch.unpacked, pickle.dumps(batch.names)))
             self.fingerprint += batch.fingerprint
             yield batch.tallies
 
@@ -154,9 +158,10 @@ class Run(ExitStack):
         """The spellings go to disk with their chains, so that no later pass needs all of them."""
         pieces, spellings = self._by_block
         batches = self._batches(found, self._homes(found.spellings, variants), waiting)
+        route = partial(passes.route, self.plan._replace(door=pieces.door))
         with Spill() as used:
-            for sent in self._executor(partial(passes.route, self.plan), batches):
-                self._post(sent, [pieces, used])
+            for sent in waiting.freeing(self._executor(route, batches)):
+                self._post(sent, (pieces, used))
             for part in used.parts:
                 rows = gather(used.read(part))[0]["row"].unique().sort()
                 spellings.add({part: pickle.dumps([found.spellings[rows]])})
@@ -172,25 +177,26 @@ class Run(ExitStack):
     def _batches(self, found: Catalogue, homes: Indices, waiting: Spill) -> Iterator[passes.Batch]:
         by_name = found.spellings.select("name", "type", "row", part=homes).sort("name").rechunk()
         tables = ((found.types.rechunk(), "name"), (by_name, "name"), (self.statistics["named"], "key"))
-        for unpacked, names in waiting.drain():
-            own = np.frombuffer(names, np.int64)
+        for (unpacked,), (names,) in zip(waiting, self._names.drain(), strict=True):
+            own = load(names)
             types, spellings, named = (rows_with(*table, own) for table in tables)
             yield passes.Batch(unpacked, types, spellings, named, self.repeated)
 
-    def _drained(self, spills: list[Spill]) -> Iterator[passes.Blocks]:
-        return map(self._blocks, *(spill.drain() for spill in spills))
-
-    def _blocks(self, pieces: list[bytes], used: list[bytes]) -> passes.Blocks:
+    def _blocks(self, pieces: list[Share], used: list[Share]) -> passes.Blocks:
         spellings = gather(used)[0].unique("row").sort("row")
         return passes.Blocks(pieces, spellings, self.statistics.about(spellings))
 
     @staticmethod
-    def _post(sent: passes.Sent, spills: list[Spill]) -> None:
+    def _post(sent: passes.Sent, spills: tuple[Spill, Spill]) -> None:
         for dealt, spill in zip(sent, spills, strict=True):
             spill.add(dealt)
 
-    def _keep(self, results: Iterable[passes.Resolved]) -> None:
-        for found in results:
+    def _resolve(
+        self, function: Callable[..., passes.Resolved], spills: tuple[Spill, Spill], executor: Executor
+    ) -> None:
+        pieces, used = spills
+        resolve = partial(function, self.plan._replace(door=self._by_word[0].door))
+        for found in pieces.freeing(executor(resolve, map(self._blocks, pieces, used))):
             self.postings.add({len(self.postings.parts): found.postings})
             self.matches.add(found.matches)
             self.aliases.vstack(found.aliases, in_place=True)

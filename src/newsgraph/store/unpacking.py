@@ -86,14 +86,14 @@ class Unpacked(NamedTuple):
         return recounted(self.chains, *chain), recounted(self.forms, *chain, "name"), self.articles
 
 
-def scan(store: Store, keys: Iterable[int] | None = None) -> Iterator[Rows]:
+def scan(store: Store, keys: Iterable[int] | None = None, *, larger: float = 1) -> Iterator[Rows]:
     """The articles that count, or those of them with these keys, to :func:`inflate`. At least one batch."""
     sql = f"SELECT {', '.join(_COLUMNS)} FROM readings CROSS JOIN articles ON key = article WHERE tagged"
     asked = (sql, []) if keys is None else (f"{sql} AND article {AMONG}", [listed(keys)])
     batch: Rows = []
     size = 0
     for rows in store.batches(*asked, BATCH_BYTES // 100_000 + 1):
-        if size >= BATCH_BYTES:
+        if size >= larger * BATCH_BYTES:
             yield batch
             batch, size = [], 0
         batch += rows

@@ -5,15 +5,27 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 
 import pytest
 from support.cluster import local_cluster
 from support.sample import built_sample
 
 import newsgraph
-from newsgraph.matching.resolution import candidates, contexts, namesakes, spellings
+from newsgraph.matching.resolution import (
+    candidates,
+    contexts,
+    entities,
+    learned,
+    namesakes,
+    short_names,
+    spellings,
+)
+from newsgraph.matching.resolution.parameters import PARAMETERS
+from newsgraph.matching.resolution.settings import build_settings
 from newsgraph.pipeline import resolving
-from newsgraph.store import Store, results, unpacking
+from newsgraph.pipeline.corpus import load_corpus
+from newsgraph.store import Store, postings, results, unpacking
 
 TABLES = [
     "entities",
@@ -58,6 +70,19 @@ def test_small_pieces_give_the_result_of_one(tmp_path, monkeypatch, method, work
     cut_small(monkeypatch)
     assert built(tmp_path / "cut.db", method=method, workers=workers) == whole
     assert all(whole[table] for table in TABLES[:-1])
+
+
+def test_the_passes_give_what_the_whole_corpus_in_memory_does(tmp_path, monkeypatch):
+    """So the contexts that a build leaves behind were never needed."""
+    monkeypatch.setitem(vars(PARAMETERS), "context_sample", 2)
+    cut_small(monkeypatch)
+    stored = built(tmp_path / "news.db", workers=1)["postings"]
+    with closing(Store(tmp_path / "news.db", readonly=True)) as store:
+        settings = build_settings(types="all")
+        corpus = load_corpus(store, settings.type_numbers, settings.repeats)
+    clusters = short_names.resolve_bare(corpus, learned.resolve_blocks(corpus, settings).clusters)
+    whole = postings.pack(entities.post(corpus, clusters)).rows()
+    assert sorted(row[1:] for row in whole) == sorted(row[1:] for row in stored)
 
 
 def test_a_cluster_gives_the_result_of_one_process_though_a_worker_is_killed(tmp_path, monkeypatch):

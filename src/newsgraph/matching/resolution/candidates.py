@@ -29,7 +29,7 @@ from newsgraph.names.compare_people import ends_conflict, plain_ends
 from newsgraph.names.screening import ENDS, describe_ends, may_agree
 from newsgraph.names.transliteration import is_transliteration, transliteration_keys
 from newsgraph.parallel import Executor
-from newsgraph.spill import Dealt, Spill, deal, gather, key_range
+from newsgraph.spill import Dealt, Share, Spill, deal, gather, key_range
 
 COMPARED = ("text", "type", "respelt")
 _PAIRS = schema(UInt32="a b")
@@ -168,7 +168,7 @@ def _ends(named: pl.DataFrame) -> pl.DataFrame:
     return describe_ends(named.select(pl.when(pl.col("type") == PERSON).then("text")).to_series())
 
 
-def _neighbours(step: int, shares: list[bytes]) -> Dealt:
+def _neighbours(step: int, shares: list[Share]) -> Dealt:
     # Folds are numbered in alphabetical order.
     blocked = gather(shares)[0].filter(pl.col("key").is_duplicated()).sort("key", "a")
     key, member, is_news = (blocked[column].to_numpy() for column in ("key", "a", "in_news"))
