@@ -1,6 +1,6 @@
-"""The daemon on loopback: extraction, throughput against a plain script, memory, and kills with a full disk.
+"""The daemon on loopback: extraction, throughput, verdicts meanwhile, memory, and kills with a full disk.
 
-    python benchmarks/daemon.py --data DIR [--quick] [extraction] [throughput] [memory] [kills]
+    python benchmarks/daemon.py --data DIR [--quick] [extraction] [throughput] [verdicts] [memory] [kills]
 
 Exits with 1 if a check misses its target. The peer needs trafilatura and en_core_web_sm; `kills` needs Linux.
 """
@@ -12,24 +12,36 @@ import os
 import random
 import re
 import resource
+import shlex
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 import urllib.request
+import warnings
 from collections import Counter
 from contextlib import closing, contextmanager, suppress
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
-from measuring import command, timed
+from measuring import run, timed
 from newsstand import MadePages, RealPages, serving
 
 import newsgraph
 from newsgraph.ingest.pages import extract
-from newsgraph.store import Store
+from newsgraph.store import packing
+
+OURS = [sys.executable, "-m", "newsgraph"]
+BEHIND = "SELECT (SELECT max(revision) FROM readings) > (SELECT coalesce(max(revision), 0) FROM builds)"
+PAIRS = """
+    SELECT a.entity, b.entity, count(DISTINCT story) AS units
+    FROM appearances a JOIN appearances b USING (article) JOIN articles ON key = article
+    WHERE a.counted AND b.counted AND a.entity < b.entity GROUP BY 1, 2 HAVING units >= 5"""
 
 
 def extraction(options, _):
@@ -61,22 +73,81 @@ def shingles(text):
 
 
 def throughput(options, folder):
-    """`run --once` from start to exit, the build included, against the peer on the first feeds."""
-    feeds, sample = (100, 5) if options.quick else (2000, 20)
+    """A running daemon, which updates its graph as it saves, against another release and a plain script."""
+    feeds, sample = options.feeds or (100 if options.quick else 2000), 5 if options.quick else 20
+    programs, rates = {"newsgraph": OURS}, {}
+    if options.release:
+        programs["the other release"] = shlex.split(options.release)
     with serving(RealPages(options.data), feeds, feeds * 10) as urls:
-        store = subscribed(folder / "throughput.db", urls)
-        took, cpu, *_ = command(*running(store), "--once")
+        (folder / "feeds.txt").write_text("\n".join(urls))
+        for number, (name, program) in enumerate(programs.items()):
+            run(
+                *program, "feeds", "import", folder / "feeds.txt", "--store", store := folder / f"{number}.db"
+            )
+            with daemon(store, program=program) as process:
+                saved, pause, current = follow(store, feeds * 10, process)
+            rates[name] = feeds * 10 / saved
+            print(
+                f"{name}: {feeds * 10:,} articles ({from_pages(store):,} of pages) from {feeds:,} feeds, "
+                f"{rates[name]:.0f} a second.\n  All saved after {saved:.1f} s, "
+                f"with no pause over {pause:.1f} s; "
+                f"all in the graph after {current:.1f} s"
+            )
         peer, peer_cpu = plain_script(urls[:sample])
-    count = stored(store)
-    print(
-        f"newsgraph: {count:,} articles ({from_pages(store):,} of pages) from {feeds:,} feeds in {took:.1f} s"
-    )
-    print(f"  {count / took:.0f} articles/s, {cpu / count * 1000:.1f} ms of CPU each")
+    ours = rates.pop("newsgraph")
     print(
         f"plain script: {peer:.1f} articles/s, {peer_cpu * 1000:.0f} ms of CPU each, on {sample} of the feeds"
     )
-    print(f"ratio: {count / took / peer:.1f}")
-    return count == feeds * 10 and (options.quick or count / took >= max(100, 5 * peer))
+    for name, rate in (rates | {"the plain script": peer}).items():
+        print(f"ratio to {name}: {ours / rate:.2f}")
+    return options.quick or ours >= max(100, 5 * peer, *rates.values())
+
+
+def follow(store, total, process):
+    """In seconds: until all articles are saved, the longest pause in saving, and until all are built."""
+    began, count, changes = time.monotonic(), 0, []
+    while count < total or query(store, BEHIND)[0][0]:
+        assert process.poll() is None, process.log.read_text()[-2000:]
+        if (now := stored(store)) > count:
+            count = now
+            changes.append(time.monotonic() - began)
+        time.sleep(0.1)
+    return changes[-1], max((b - a for a, b in pairwise(changes)), default=0), time.monotonic() - began
+
+
+def verdicts(options, folder):
+    """Correct a daemon's store all the while. Its counts must add up, and a full build must agree."""
+    total, dice, waits = 4000 if options.quick else 30_000, random.Random(options.seed), []
+    (folder / "often.toml").write_text("[daemon]\nupdate_interval = 1\nmin_interval = 2\nmax_interval = 2\n")
+    warnings.simplefilter("ignore")
+    with serving(MadePages(), 20 if options.quick else 100, total, rolling=True) as urls:
+        store = subscribed(folder / "verdicts.db", urls)
+        with daemon(store, "--settings", folder / "often.toml") as process, newsgraph.open(store) as news:
+            while stored(store) < total:
+                assert process.poll() is None, log_of(store)
+                time.sleep(1)
+                if news.last_build() and len(people := news.people(limit=30)) > 1:
+                    a, b = dice.sample(people["id"].to_list(), 2)
+                    given = [(news.merge, a, b), (news.split, a, b), (news.ignore, a), (news.rename, a, b)]
+                    call, *whom = dice.choice([*given, (news.retype, a, "org"), (news.undo,), (news.undo,)])
+                    with suppress(newsgraph.NewsgraphError):  # nothing to undo
+                        waits.append(timed(partial(call, *whom), time.monotonic)[0])
+            follow(store, 1, process)
+            process.terminate()
+            finish(process)
+    with newsgraph.open(store) as news:
+        counted, kept = (set(query(store, sql)) for sql in (PAIRS, "SELECT * FROM pairs"))
+        updated = set(query(store, "SELECT * FROM appearances"))
+        news.build(workers=1)
+        built = set(query(store, "SELECT * FROM appearances"))
+    events = Counter(event["event"] for event in events_of(store))
+    same = len(updated & built) / max(len(updated), len(built))
+    print(f"{total:,} articles, {events['update_done']} updates, {events['update_failed']} failed")
+    print(f"{len(waits)} verdicts waited a median of {median(waits):.2f} s, and at most {max(waits):.2f} s")
+    print(
+        f"{len(counted ^ kept)} of {len(counted):,} pairs miscounted; chains as in a full build: {same:.4f}"
+    )
+    return counted == kept and same >= 0.98 and not events["update_failed"]
 
 
 def plain_script(urls):
@@ -112,8 +183,7 @@ def memory(options, folder):
                 main[tenth] = max(main[tenth], sizes[process.pid])
                 time.sleep(0.25)
     assert from_pages(store) == total
-    events = [json.loads(line) for line in log_of(store).splitlines()]
-    updates = [event["seconds"] for event in events if event["event"] == "update_done"]
+    updates = [event["seconds"] for event in events_of(store) if event["event"] == "update_done"]
     print(f"MB in each tenth of {total:,} articles, all processes: {whole}\n  the main one alone: {main}")
     print(f"{len(updates)} updates of the graph; the last five took {updates[-5:]} s")
     growth = max(whole[5:]) / whole[5] - 1
@@ -191,13 +261,9 @@ def subscribed(store, urls):
     return store
 
 
-def running(store):
-    return "run", "--store", store, "--host-delay", "0"
-
-
 @contextmanager
-def daemon(store, *arguments, log=None):
-    words = [sys.executable, "-m", "newsgraph", *running(store), *arguments]
+def daemon(store, *arguments, log=None, program=OURS):
+    words = [*program, "run", "--store", store, "--host-delay", "0", *arguments]
     with (log or store.with_suffix(".log")).open("w") as file:
         process = subprocess.Popen(words, stdout=file, stderr=file, start_new_session=True)
         process.log = Path(file.name)
@@ -222,9 +288,16 @@ def log_of(store):
     return store.with_suffix(".log").read_text()
 
 
+def events_of(store):
+    return [json.loads(line) for line in log_of(store).splitlines() if line.startswith("{")]
+
+
 def query(store, sql):
-    with closing(Store(store, readonly=True)) as opened:
-        return opened.db.execute(sql).fetchall()
+    with closing(sqlite3.connect(f"{store.as_uri()}?mode=ro", uri=True, timeout=60)) as db:
+        if "texts" in sql:
+            packing.add_functions(db)
+            packing.add_view(db)
+        return db.execute(sql).fetchall()
 
 
 def stored(store):
@@ -236,12 +309,14 @@ def from_pages(store):
 
 
 def main():
-    checks = {check.__name__: check for check in (extraction, throughput, memory, kills)}
+    checks = {check.__name__: check for check in (extraction, throughput, verdicts, memory, kills)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("checks", nargs="*", help=f"any of {', '.join(checks)}; by default all")
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds pages/")
     parser.add_argument("--quick", action="store_true", help="small sizes; speed and memory are not judged")
     parser.add_argument("--small-disk", type=Path, help="a file system of under 1 GB that `kills` may fill")
+    parser.add_argument("--release", metavar="COMMAND", help="another release's newsgraph, for `throughput`")
+    parser.add_argument("--feeds", type=int, help="how many `throughput` polls, of ten articles each")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     if unknown := set(options.checks) - set(checks):

@@ -43,7 +43,7 @@ def benchmarks(options, store):
         "updates": ["incremental", "updates", *built],
         "linkage": ["linkage", *data, "--peer-python", options.splink],
         "neo4j_sync": ["neo4j_sync"],
-        "endurance": ["daemon", *data, "memory", "kills"],
+        "endurance": ["daemon", *data, "verdicts", "memory", "kills"],
         "pairs": ["graph", "--scale", "500000" if options.quick else "9300000"],
         "scale": ["scale"],
     }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import polars as pl
@@ -21,22 +21,23 @@ HELD = (
 SAMPLE = 2_000
 _KIND = list(SAID)[1:]
 _AT_ONCE = 50_000
+_MANY = 1_000
+"""For more entities than this it is quicker to go through the roles in their order."""
 _MOVED = "FROM moved_mentions m WHERE (m.article, m.chain, m.name) = (r.article, r.chain, r.name)"
 _COLUMNS = """
     r.*, a.entity,
     (SELECT entity FROM appearances WHERE article = a.article AND chain = organisation_chain)
-        AS organisation_entity,
-    (SELECT id FROM articles WHERE key = r.article) AS article_id,
-    (SELECT published FROM articles WHERE key = r.article) AS published"""
+        AS organisation_entity"""
 
 
 def of_entities(
-    store: Store, keys: Iterable[int] | None, *, brief: bool = False, articles: Iterable[int] | None = None
+    store: Store, keys: Collection[int] | None, *, brief: bool = False, articles: Iterable[int] | None = None
 ) -> pl.DataFrame:
     """:data:`HELD`, or only :data:`SAID`, where the given people count in these articles; None is all."""
     where = "a.counted = 1" + f" AND a.article {AMONG}" * (articles is not None)
     parameters = [listed(each) for each in (articles, keys) if each is not None]
-    if keys is None:
+    if keys is None or (articles is None and len(keys) > _MANY):
+        where += f" AND +a.entity {AMONG}" * (keys is not None)
         return _held(store, SAID if brief else HELD, _from_roles(where), *parameters)
     rows = _from_entities(f"{where} AND a.article NOT IN {UNBUILT}")
     return _held(store, SAID if brief else HELD, rows, *parameters * 2)
@@ -77,8 +78,7 @@ def descriptions(store: Store, keys: Iterable[int]) -> pl.DataFrame:
 
 def in_articles(store: Store, keys: Iterable[int]) -> pl.DataFrame:
     """:data:`HELD` for all roles in some articles, resolved or not."""
-    found = column_frame(store, HELD, f"FROM ({_from_roles(f'r.article {AMONG}')})", listed(keys))
-    return only_people(store, found)
+    return _read(store, HELD, _from_roles(f"r.article {AMONG}"), listed(keys))
 
 
 def at_organisation(store: Store, names: Iterable[str], keys: Iterable[int]) -> pl.DataFrame:
@@ -99,9 +99,18 @@ def organisation_names(store: Store) -> list[str]:
 
 
 def _held(store: Store, columns: Mapping[str, Any], rows: str, *parameters: Any) -> pl.DataFrame:
-    return only_people(store, column_frame(store, columns, f"FROM ({rows})", *parameters)).drop_nulls(
-        "entity"
-    )
+    return _read(store, columns, rows, *parameters).drop_nulls("entity")
+
+
+def _read(store: Store, columns: Mapping[str, Any], rows: str, *parameters: Any) -> pl.DataFrame:
+    own = {name: kind for name, kind in columns.items() if name not in ("article_id", "published")}
+    with store.snapshot():
+        found = only_people(store, column_frame(store, own, f"FROM ({rows})", *parameters))
+        if len(own) == len(columns):
+            return found
+        facts, keys = integers("key") | texts("id", "published"), listed(found["article"].unique())
+        articles = column_frame(store, facts, f"FROM articles WHERE key {AMONG}", keys)
+    return found.join(articles.select("published", article="key", article_id="id"), on="article")
 
 
 def _from_roles(where: str, is_built: str = f"a.article NOT IN {UNBUILT}") -> str:
