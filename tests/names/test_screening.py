@@ -1,15 +1,17 @@
 """The screen spares the grading of most pairs, and never refuses one that the grades would pass."""
 
 import random
-from itertools import product
+from itertools import combinations
 
 import numpy as np
+from nicknames import name_triplets
 
 from newsgraph.names import parse_person
 from newsgraph.names.compare_people import ends_conflict, plain_ends
-from newsgraph.names.grades import formal_names, listed_names
+from newsgraph.names.grades import _EVERYDAY, _FAMILIAR, _FORMS, formal_names
 from newsgraph.names.screening import describe_ends, may_agree
 
+LISTED = sorted(_FAMILIAR)
 ALIKE = [
     "mikhail",
     "michail",
@@ -30,10 +32,12 @@ def slip(word, chance):
 
 def test_the_screen_refuses_most_strangers_and_nobody_else():
     chance = random.Random(0)
-    related = [(word, other) for word in listed_names() for other in formal_names(word)]
-    related += [(word, word.rstrip("yie") + "rold") for word in listed_names()]
-    related += product(ALIKE, ALIKE)
-    for word in chance.sample(listed_names(), 300) + 50 * ALIKE:
+    related = [(word, other) for word in LISTED for other in sorted(formal_names(word))]
+    related += [(word, word.rstrip("yie") + "rold") for word in LISTED]
+    related += [(latin, name) for latin, names in _EVERYDAY.items() for name in sorted(names)]
+    related += [(nickname, name) for name, _, nickname in sorted(name_triplets())]
+    related += [pair for words in (ALIKE, *_FORMS) for pair in combinations(words, 2)]
+    for word in chance.sample(LISTED, 300) + 50 * ALIKE:
         other = word
         related += [(word, other := slip(other, chance) or word) for _ in range(3)]
     pairs = []

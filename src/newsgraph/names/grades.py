@@ -51,11 +51,9 @@ def formal_names(word: str) -> frozenset[str]:
     return _formal_names().get(word, _NONE)
 
 
-@cache
-def listed_names() -> list[str]:
-    """The given names that may agree by a list, however unlike they are."""
-    related = [*_formal_names().items(), *_EVERYDAY.items()]
-    return sorted(_FAMILIAR.union(*({name, *others} for name, others in related)))
+def related_names(word: str) -> set[str]:
+    """Two given names that a list joins, however unlike they are, have one of these in common."""
+    return {word, *formal_names(word), *_EVERYDAY.get(word, _NONE)}
 
 
 def _is_nickname(a: str, b: str) -> bool:

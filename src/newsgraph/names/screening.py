@@ -19,11 +19,11 @@ from rapidfuzz.process import cpdist
 
 from newsgraph.names.compare_people import plain_ends
 from newsgraph.names.folding import CACHED, sound, spelling, spelling_variants
-from newsgraph.names.grades import listed_names
+from newsgraph.names.grades import related_names
 from newsgraph.names.parameters import PARAMETERS
 from newsgraph.names.people import parse_person
 
-_WORD = {"word": pl.String, "spelt": pl.String, "sounds": pl.UInt32}
+_WORD = {"word": pl.String, "spelt": pl.String, "marks": pl.UInt64}
 ENDS = pl.Schema({f"{end}_{name}": kind for end in ("given", "last") for name, kind in _WORD.items()})
 _NOT_PLAIN = ("", "", 0) * 2
 _Rows = NDArray[np.integer[Any]]
@@ -56,21 +56,20 @@ def may_agree(ends: pl.DataFrame, a: _Rows, b: _Rows) -> NDArray[np.bool_]:
 
 @lru_cache(CACHED)
 def _word(word: str) -> tuple[str, str, int]:
-    """With its spelling, and a bit for each way that it may sound."""
-    return (
-        word,
-        spelling(word),
-        sum({1 << crc32(sound(each).encode()) % 32 for each in spelling_variants(word)}),
-    )
+    """With its spelling; and its marks, a bit for each way that it may sound and for each related name."""
+    return word, spelling(word), _bits(map(sound, spelling_variants(word))) << 32 | _bits(related_names(word))
+
+
+def _bits(words: Iterable[str]) -> int:
+    return sum({1 << crc32(word.encode()) % 32 for word in words})
 
 
 class _Words:
     def __init__(self, words: pl.DataFrame) -> None:
         word = words["word"]
         self.forms = word.to_numpy(), words["spelt"].to_numpy()
-        self.sounds, self.length = words["sounds"].to_numpy(), word.str.len_chars().to_numpy()
-        self.whole = word.hash().to_numpy()
-        self.listed = word.is_in(listed_names()).to_numpy()
+        self.sounds, self.related = np.divmod(words["marks"].to_numpy(), 2**32)
+        self.whole, self.length = word.hash().to_numpy(), word.str.len_chars().to_numpy()
         parts = (
             word.str.head(1),
             word.str.head(PARAMETERS.prefix_length),
@@ -88,4 +87,4 @@ class _Words:
 
     def as_given_names(self, a: _Rows, b: _Rows) -> NDArray[np.bool_]:
         is_short = (self.start[a] == self.start[b]) | (self.end[a] == self.end[b])
-        return np.asarray(self.as_surnames(a, b) | is_short | (self.listed[a] & self.listed[b]))
+        return np.asarray(self.as_surnames(a, b) | is_short | (self.related[a] & self.related[b] > 0))
