@@ -51,7 +51,9 @@ def span_scores(articles, tagger):
     """F1 by exact span, for each type."""
     counts = defaultdict(Counter)
     for article, [spans] in zip(
-        articles, load_tagger(tagger).tag([[a["text"]] for a in articles]), strict=True
+        articles,
+        load_tagger(tagger).tag([[a["text"]] for a in articles], articles[0]["language"]),
+        strict=True,
     ):
         truth = {(mention["start"], mention["end"], mention["type"]) for mention in article["mentions"]}
         for kind in ("PERSON", "ORG", "PLACE"):

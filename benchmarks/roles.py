@@ -120,7 +120,8 @@ def cost(data, count):
     annotate_articles(articles[:100])
     with patch("newsgraph.ingest.annotate.describe", wraps=describe) as spy:
         start = time.process_time()
-        annotate_articles(articles)
+        for first in range(0, len(articles), 32):
+            annotate_articles(articles[first : first + 32])
         whole = time.process_time() - start
     start = time.process_time()
     for call in spy.call_args_list:

@@ -124,15 +124,15 @@ def read_labelled(
 def _count(name: str, articles: list[Labelled]) -> tuple[Counter[tuple[str | None, str, str]], float]:
     """Tally outcomes by group (None for all) and type, and time the tagging."""
     runs = [
-        (load_tagger(tagger_for(language) if name == BUILTIN else name), [article[:2] for article in run])
+        (load_tagger(tagger_for(language) if name == BUILTIN else name), [each[:2] for each in run], language)
         for language, run in groupby(articles, lambda article: article.language)
     ]
     began = time.process_time()
     found = [
         set(spans)
-        for tagger, texts in runs
+        for tagger, texts, language in runs
         for first in range(0, len(texts), _BATCH)
-        for _, spans in tagger.tag(texts[first : first + _BATCH])
+        for _, spans in tagger.tag(texts[first : first + _BATCH], language)
     ]
     # Windows counts CPU time in ticks, and a tiny file may take less than one.
     seconds = max(time.process_time() - began, 1e-6)

@@ -42,7 +42,7 @@ def context_words(
 
     Returns their hashes, chain after chain, and how many each has.
     """
-    lines = []
+    lines: list[str] = []
     for mentions in chains:
         around: list[str] = []
         inside: list[str] = []

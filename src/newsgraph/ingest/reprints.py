@@ -59,7 +59,7 @@ def sketch(title: str, text: str, english: bool) -> bytes:
     least = (reduce(np.minimum, parts) >> 2).astype("<u2")
     names = np.zeros(_NAME_BITS, bool)
     names[(words[capitalised] >> 40) % _NAME_BITS] = True
-    return len(runs).to_bytes(4, "little") + least.tobytes() + np.packbits(names).tobytes()
+    return b"".join([len(runs).to_bytes(4, "little"), least.tobytes(), np.packbits(names).tobytes()])
 
 
 def _words(text: str, english: bool) -> tuple[NDArray[np.uint64], NDArray[np.bool_]]:

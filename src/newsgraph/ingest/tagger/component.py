@@ -13,7 +13,7 @@ class NameRecognizer:
     """Adds PERSON, ORG and PLACE entities to `doc.ents`, around those an earlier component set."""
 
     def __call__(self, doc: Doc) -> Doc:
-        [[spans]] = load_tagger(tagger_for(doc.lang_)).tag([[doc.text]])
+        [[spans]] = load_tagger(tagger_for(doc.lang_)).tag([[doc.text]], doc.lang_)
         # spaCy may keep as one token what we split ("SmithJohn"); a name then takes the whole token.
         found = (doc.char_span(start, end, label=kind, alignment_mode="expand") for start, end, kind in spans)
         free = [span for span in found if span and not any(token.ent_type for token in span)]

@@ -91,7 +91,7 @@ class _Batch:
 
     def __call__(self) -> list[Any]:
         """Runs in the worker. Each job's failure is its own."""
-        results = list(map(_attempt, self.functions))
+        results: list[Any] = list(map(_attempt, self.functions))
         waiting = defaultdict(list)
         for number, result in enumerate(results):
             if isinstance(result, Unfinished):
