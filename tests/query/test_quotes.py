@@ -1,6 +1,7 @@
 """What was said, who is quoted, gender, and who talks about whom, in a small store."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -163,6 +164,7 @@ def test_answers_say_what_they_leave_out_until_a_retag(news, cli, tmp_path):
     news.build()
     with pytest.warns(UserWarning, match="1 article not in English and 1 article from before"):
         assert news.sources().filter(name="David Lindqvist")["named", "quoted"].row(0) == (2, 0)
+    assert cli("gender", "Okafor", "--during", "2021").stderr.count("leave out 1 article") == 1
     assert "1 article not in English" in cli("export", "quotes", "-o", "said.jsonl").stderr
     assert "retag" in json.dumps([path.read_text() for path in tmp_path.glob("said*")])
     assert news.retag(workers=1) == 1
@@ -184,7 +186,7 @@ def test_a_wrong_option_is_refused(news, ask):
 
 def test_the_commands_print(news, cli):
     assert "knew about the cracks" in cli("quotes", "Okafor").stdout
-    assert "female" in cli("sources", "--by", "gender").stdout
+    assert re.search(r"^2021 +female", cli("sources", "--by", "year", "--by", "gender").stdout, re.MULTILINE)
     assert "said she would" in cli("gender", "Okafor").stdout
     for question in (["sources"], ["quotes", "Okafor"]):
         assert "No article has the words" in cli(*question, "--text", "zeppelin").stderr

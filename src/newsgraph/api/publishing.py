@@ -25,7 +25,12 @@ def figure(
 
 
 def brokers(
-    self: Opened, groups: TableSource, *, by: str | None = None, **options: Unpack[SliceOptions]
+    self: Opened,
+    groups: TableSource,
+    *,
+    by: str | None = None,
+    encoding: str | None = None,
+    **options: Unpack[SliceOptions],
 ) -> pl.DataFrame:
     """Who stands between the groups of a table; see :meth:`Slice.brokers`."""
-    return slice(self, **options).brokers(groups, by=by)
+    return slice(self, **options).brokers(groups, by=by, encoding=encoding)

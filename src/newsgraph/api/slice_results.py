@@ -31,7 +31,8 @@ def figure(
     Args:
         path: It ends in .svg, .pdf or .png, or in .gexf for the same nodes and places in Gephi.
         **options: ``kind`` ("network", "circle" or "timeline"), ``top`` (how many names), ``seed``,
-            ``every``, ``width`` in millimetres, ``font``, ``groups`` and ``by`` as in :meth:`brokers`.
+            ``every``, ``width`` in millimetres, ``font``, and ``groups, by, encoding`` as in
+            :meth:`brokers`.
     """
     from newsgraph.export import figures
 
@@ -43,17 +44,20 @@ def figure(
         return drawing
 
 
-def brokers(self: Viewed, groups: TableSource, *, by: str | None = None) -> pl.DataFrame:
+def brokers(
+    self: Viewed, groups: TableSource, *, by: str | None = None, encoding: str | None = None
+) -> pl.DataFrame:
     """Who stands between the groups of a table, on the ties among its members; the most brokering first.
 
     Args:
         groups: A file or frame with a ``name`` or ``id`` column. It warns of names that fit nobody.
         by: Its column of groups, if that is not ``group``.
+        encoding: That of a text file, if it is not UTF-8.
     """
     from newsgraph.query.groups import brokers
 
     with self._view() as view:
-        return brokers(view, groups, by)
+        return brokers(view, groups, by, encoding)
 
 
 def audit(self: Viewed, size: int = 50, *, seed: int = 0, tied: bool = False) -> pl.DataFrame:

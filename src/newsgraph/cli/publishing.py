@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from newsgraph.cli.options import Output
+from newsgraph.cli.options import Encoding, Output
 from newsgraph.cli.printing import harmless
 from newsgraph.cli.research import File, Limit, print_rows, saved
 from newsgraph.cli.slicing import Chosen, sliced
@@ -36,6 +36,7 @@ def figure(
     ] = None,
     groups: Annotated[Path | None, typer.Option(metavar="TABLE", help="Mark these groups by shape.")] = None,
     by: By = None,
+    encoding: Encoding = None,
     every: Annotated[
         str | None, typer.Option(metavar="STEP", help="day, week, month, quarter or year. [default: to fit]")
     ] = None,
@@ -67,6 +68,7 @@ def figure(
         font=font,
         groups=groups,
         by=by,
+        encoding=encoding,
     )
     print(f"Wrote {output}.\n{harmless(drawn.caption)}")
 
@@ -77,6 +79,7 @@ def brokers(
     chosen: Chosen,
     groups: Annotated[Path, typer.Argument(metavar="TABLE", help="A name or id, and a group, in each row.")],
     by: By = None,
+    encoding: Encoding = None,
     limit: Limit = 20,
     output: File = None,
 ) -> None:
@@ -85,7 +88,7 @@ def brokers(
     \b
     newsgraph brokers members.csv --by party --during 2018
     """
-    found = chosen.slice.brokers(groups, by=by)
+    found = chosen.slice.brokers(groups, by=by, encoding=encoding)
     if not saved(chosen, found, output, groups=groups.name, by=by) and len(found):
         print_rows(found.drop("id", "type"), limit)
     if found.is_empty():

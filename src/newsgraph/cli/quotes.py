@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import warnings
+from datetime import date
 from typing import Annotated
 
 import typer
@@ -87,7 +89,7 @@ def sources(
     plain = [column for column in found.columns[: found.columns.index("quotes")] if column != "id"]
     rows = [
         [
-            *("unknown" if row[column] is None else row[column] for column in plain),
+            *(_group(row[column], column) for column in plain),
             *(_interval(row[name], row[f"{name}_low"], row[f"{name}_high"]) for name in ("share", "voice")),
         ]
         for row in found[:limit].iter_rows(named=True)
@@ -112,14 +114,24 @@ def gender(
     every = part.gender_evidence(name, with_text=with_text and output is not None)
     if saved(chosen, every, output, name=name, left_out=part.without_quotes):
         return
-    found = chosen.news.gender(name)
+    with warnings.catch_warnings():
+        if part.without_quotes:  # it has just been said, of the slice
+            warnings.filterwarnings("ignore", "Quotes and gender leave out")
+        found = chosen.news.gender(name)
+        shown = part.gender_evidence(name, with_text=True, limit=limit)
     votes = f"{counted(found['female'], 'story says', 'stories say')} female, {found['male']:,} male"
     print(f"{chosen.who(name)}: {found['gender'] or 'unknown'} ({votes})")
-    shown = part.gender_evidence(name, with_text=True, limit=limit)
     if len(shown):
         columns = ("published", "article_id", "gender", "word", "sentence")
         print_table([column.replace("_", " ") for column in columns], shown.select(columns).iter_rows())
     print_more(len(every) - limit)
+
+
+def _group(value: object, column: str) -> object:
+    if isinstance(value, date):
+        forms = {"year": "%Y", "quarter": f"%Y-Q{(value.month + 2) // 3}", "month": "%Y-%m"}
+        return value.strftime(forms.get(column, "%Y-%m-%d"))
+    return "unknown" if value is None else value
 
 
 def _interval(share: float | None, low: float, high: float) -> str:

@@ -12,6 +12,7 @@ from newsgraph.errors import NewsgraphError
 from newsgraph.eval.metrics import wilson
 from newsgraph.tables import TableSource, find_column, read_table
 from newsgraph.tables.answers import parse_answers
+from newsgraph.tables.numbers import parse_counts
 
 KINDS = {"entity": "entities", "merge": "merges of two names", "edge": "ties"}
 _COLUMNS = ("kind", "correct", "name_a", "name_b", "entity_a", "entity_b", "population")
@@ -45,7 +46,7 @@ def score(source: TableSource, encoding: str | None) -> Audit:
     )
     rows = rows.with_columns(
         parse_answers(rows["correct"]),
-        pl.col("population").str.replace(r"\.0$", "").str.replace_all(r"\D", "").cast(pl.Int64, strict=False),
+        parse_counts(rows["population"]).cast(pl.Int64, strict=False),
     )
     rows = rows.filter(pl.col("kind").is_not_null() | pl.col("correct").is_not_null())
     if len(odd := rows.filter(~pl.col("kind").is_in(list(KINDS)).fill_null(False))):

@@ -23,9 +23,11 @@ from newsgraph.matching.linking.index import forms
 from newsgraph.matching.records.alignment import clean_both
 from newsgraph.matching.records.one_table import cluster
 from newsgraph.matching.records.two_tables import match
+from newsgraph.query.selection import stored_ids
 from newsgraph.store import Store, links, queries
 from newsgraph.tables import TableSource, find_column, read_table
 from newsgraph.tables.hashing import stable_hash
+from newsgraph.tables.numbers import parse_counts
 
 OURS = "newsgraph"
 
@@ -114,7 +116,9 @@ def evaluate_matches(
         true = _equal_pairs(ours, mine, theirs, other)
     elif pairs is not None and truth is None:
         true = read_answers(pairs, encoding=chosen.sheet_encoding).filter("same").drop("same")
-        ours.rows(true["left_id"]), theirs.rows(true["right_id"])
+        true = true.select(
+            left_id=ours.ids[ours.rows(true["left_id"])], right_id=theirs.ids[theirs.rows(true["right_id"])]
+        )
     else:
         raise NewsgraphError(
             "Give the answers either as a column (--truth) or as a table of pairs (--pairs)."
@@ -159,10 +163,16 @@ def evaluate_links(
     if missing := [column for column in needed if find_column(sheet, column) is None]:
         raise NewsgraphError(f"The labelled mentions have no {missing[0]} column.")
     gold = sheet.select(**{column: find_column(sheet, column) for column in needed})
-    try:
-        gold = gold.cast({"start": pl.Int64, "end": pl.Int64}).with_row_index("left_id")
-    except pl.exceptions.InvalidOperationError:
-        raise NewsgraphError("The labelled mentions' start and end must be whole numbers.") from None
+    for column in ("start", "end"):
+        offsets = parse_counts(gold[column])
+        if len(odd := gold[column].filter((offsets % 1 != 0).fill_null(True) | (offsets.abs() > 2**31))):
+            raise NewsgraphError(f"A labelled mention's {column} is {odd[0] or ''!r}, not a whole number.")
+        gold = gold.with_columns(offsets.cast(pl.Int64))
+    listed = gold["authority_id"].drop_nulls().unique()
+    gold = gold.with_row_index("left_id").with_columns(
+        pl.col("authority_id").replace(listed, authority.spelt(listed, name)),
+        article_id=stored_ids(store, gold["article_id"]),
+    )
     articles = queries.articles(store).filter(pl.col("id").is_in(gold["article_id"].implode()))
     if absent := sorted(set(gold["article_id"].fill_null("")) - set(articles["id"])):
         raise NewsgraphError(f"The store has no article {absent[0]!r}.")
@@ -244,7 +254,7 @@ def _settings(options: dict[str, Any]) -> Any:
 
 def _hidden(table: Table, truth: str) -> tuple[Table, pl.Series]:
     column = table.column(truth)
-    return table._replace(columns=table.columns.drop(column)), table.columns[column]
+    return table._replace(columns=table.columns.drop(column)), table.columns[column].str.strip_suffix(".0")
 
 
 def _frame(table: Table) -> pl.DataFrame:

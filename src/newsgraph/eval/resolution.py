@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,11 +9,16 @@ import polars as pl
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.eval import metrics
+from newsgraph.ingest.files.columns import USUAL_NAMES
+from newsgraph.ingest.files.mentions import listed_mentions
+from newsgraph.model import FIELDS
 from newsgraph.query import frames
+from newsgraph.query.selection import stored_ids
 from newsgraph.query.view import View
 from newsgraph.store import Store, queries, results
 from newsgraph.tables import TableSource, find_column, read_table
 from newsgraph.tables.answers import parse_answers
+from newsgraph.tables.frames import cell_text
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class EntityReport:
     b_cubed: metrics.Score
     pairwise: metrics.Counts
     mentions: pl.DataFrame
-    """``article_id, start, end, text, truth, entity_id`` for each labelled mention."""
+    """``article_id, field, start, end, truth, text, entity_id`` for each labelled mention."""
 
     @property
     def wrong(self) -> pl.DataFrame:
@@ -66,21 +70,21 @@ def judge_pairs(pairs: pl.DataFrame, resolved: pl.DataFrame) -> PairReport:
     """
     usual = (
         resolved.drop_nulls()
-        .group_by("text", "entity")
+        .group_by(_plain("text"), "entity")
         .agg(pl.col("mentions").sum())
         .sort("mentions", "entity")
         .unique("text", keep="last")
     )
     for side in "ab":
-        named = usual.select(pl.col("text").alias(f"name_{side}"), pl.col("entity").alias(f"entity_{side}"))
-        pairs = pairs.join(named, on=f"name_{side}", how="left", maintain_order="left")
+        entity = _plain(f"name_{side}").replace_strict(usual["text"], usual["entity"], default=None)
+        pairs = pairs.with_columns(entity.alias(f"entity_{side}"))
     pairs = pairs.with_columns(merged=(pl.col("entity_a") == pl.col("entity_b")).fill_null(False))
     return PairReport(metrics.pairwise(pairs["merged"], pairs["same"]), pairs)
 
 
 def evaluate_pairs(store: Store, source: TableSource, encoding: str | None = None) -> PairReport:
     pairs = read_pairs(source, encoding)
-    wanted = pl.col("text").is_in(pl.concat([pairs["name_a"], pairs["name_b"]]).implode())
+    wanted = _plain("text").is_in(pl.concat(pairs.select(_plain("name_a", "name_b")).get_columns()).implode())
     return judge_pairs(pairs, _mentions(store, wanted).select("text", entity="entity_id", mentions=1))
 
 
@@ -88,34 +92,37 @@ def evaluate_entities(
     store: Store, source: TableSource, types: Sequence[str], encoding: str | None = None
 ) -> EntityReport:
     """Score the mentions of some types that have an ``entity``. An unresolved one is a cluster of its own."""
-    table = read_table(source, ("mentions",), encoding)
-    columns = [column for wanted in ("id", "mentions") if (column := find_column(table, wanted))]
+    ids, lists = (USUAL_NAMES[field].split() for field in ("id", "mentions"))
+    table = read_table(source, lists, encoding)
+    columns = [column for usual in (ids, lists) if (column := find_column(table, *usual))]
     if len(columns) < 2:
         raise NewsgraphError("Labelled articles need an id, and mentions with start, end, type and entity.")
-    try:
-        rows = [
-            (id, mention["start"], mention["end"], str(mention["entity"]))
-            for id, mentions in table.select(columns).drop_nulls().iter_rows()
-            for mention in json.loads(mentions)
-            if mention["type"] in types and mention.get("entity") and mention.get("named", True)
-        ]
-        truth = pl.DataFrame(
-            rows,
-            queries.texts("article_id") | queries.integers("start", "end") | queries.texts("truth"),
-            orient="row",
-        )
-    except (ValueError, KeyError, TypeError, pl.exceptions.PolarsError) as error:
-        raise NewsgraphError(f"Each labelled mention needs start, end, type and entity: {error}") from None
-    found = _mentions(store, pl.col("field") == "text").select(
-        "article_id", "start", "end", "text", "entity_id"
-    )
-    mentions = truth.join(found, on=["article_id", "start", "end"], how="left", maintain_order="left")
+    table = table.select(stored_ids(store, table[columns[0]]), columns[1]).drop_nulls()
+    rows = []
+    for id, listed in table.iter_rows():
+        try:
+            rows += [
+                (id, FIELDS[field], span.start, span.end, truth)
+                for field, span, given in listed_mentions(listed)
+                if span.type in types and (truth := (cell_text(given.get("entity")) or "").strip())
+            ]
+        except NewsgraphError as error:
+            raise NewsgraphError(f"The article {id[:200]!r}: {error}.") from None
+    place = queries.texts("article_id", "field") | queries.integers("start", "end")
+    labelled = pl.DataFrame(rows, place | queries.texts("truth"), orient="row")
+    found = _mentions(store, pl.lit(True)).select(*place, "text", "entity_id").cast({"field": pl.String})
+    mentions = labelled.join(found, on=list(place), how="left", maintain_order="left")
     if not mentions["text"].count():
         raise NewsgraphError(
             "The store has none of the labelled mentions of that type. Import the file, then build."
         )
     labels = mentions["entity_id"], mentions["truth"]
     return EntityReport(metrics.b_cubed(*labels), metrics.cluster_pairwise(*labels), mentions)
+
+
+def _plain(*columns: str) -> pl.Expr:
+    """Names with one kind of space and of apostrophe, and their accents composed."""
+    return pl.col(columns).str.normalize("NFC").str.replace_all(r"\s+", " ").str.replace_all("’", "'")
 
 
 def _mentions(store: Store, wanted: pl.Expr) -> pl.DataFrame:

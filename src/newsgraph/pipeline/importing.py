@@ -28,6 +28,7 @@ from newsgraph.store.annotated import save_annotations
 from newsgraph.store.articles import Stored
 from newsgraph.tables.rows import Problem
 from newsgraph.tables.streams import codec
+from newsgraph.wording import counted
 
 T = TypeVar("T")
 Work = TypeVar("Work", bound=Article | SavedPage)
@@ -112,8 +113,8 @@ def import_articles(
         job.period = (dates.since or "", f"{dates.until or ''}~")
     job.run(reader, list_sources(sources), tagger, workers, scheduler)
     if report.failed and watch is None:
-        message = f"{report.failed:,} rows or files were not imported. The first: {report.problems[0]}."
-        warnings.warn(message, stacklevel=3)
+        failed = counted(report.failed, "row or file was", "rows or files were")
+        warnings.warn(f"{failed} not imported. The first: {report.problems[0]}.", stacklevel=3)
     return report
 
 

@@ -16,10 +16,10 @@ from newsgraph.wording import counted
 _WHO = ("entity_id", "name", "full_name", "person", "entity", "id")
 
 
-def read_groups(view: View, source: TableSource, by: str | None) -> pl.DataFrame:
+def read_groups(view: View, source: TableSource, by: str | None, encoding: str | None) -> pl.DataFrame:
     """``entity, group``. A row is found by an id of ours where it has one, or else by its name."""
     view.need_build()
-    table = read_table(source, (*_WHO, by or "group"))
+    table = read_table(source, (*_WHO, by or "group"), encoding)
     who = list(dict.fromkeys(filter(None, (find_column(table, name) for name in _WHO))))
     others = [name for name in table.columns if name not in who]
     column = find_column(table, by or "group") or (others[0] if not by and len(others) == 1 else None)
@@ -57,10 +57,10 @@ def _entity(view: View, name: str) -> int | None:
         return None
 
 
-def brokers(view: View, source: TableSource, by: str | None) -> pl.DataFrame:
+def brokers(view: View, source: TableSource, by: str | None, encoding: str | None) -> pl.DataFrame:
     from newsgraph.graph.brokerage import brokerage
 
-    groups = read_groups(view, source, by)
+    groups = read_groups(view, source, by, encoding)
     if groups["group"].n_unique() < 2:
         raise NewsgraphError("Brokerage needs people of at least two groups.")
     found = frames.with_label(view, brokerage(view.edges_among(groups["entity"]), groups))

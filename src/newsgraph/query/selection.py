@@ -10,6 +10,8 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime
 from typing import Any, Literal
 
+import polars as pl
+
 from newsgraph.errors import NewsgraphError
 from newsgraph.graph.significance import EdgeFilter
 from newsgraph.language import language_code
@@ -154,7 +156,7 @@ def _named(store: Store, wanted: str | Iterable[str]) -> tuple[str, ...]:
 def _article_ids(store: Store, wanted: str | os.PathLike[str] | Iterable[Any]) -> tuple[str, ...]:
     from newsgraph.tables.id_lists import read_ids
 
-    ids = sorted(set(read_ids(wanted)))
+    ids = sorted(set(stored_ids(store, pl.Series(read_ids(wanted), dtype=pl.String))))
     if unknown := selecting.unknown_ids(store, ids):
         if len(unknown) == len(ids):
             raise NewsgraphError(f"No article has any of the listed ids, such as {unknown[0][:200]!r}.")
@@ -163,6 +165,12 @@ def _article_ids(store: Store, wanted: str | os.PathLike[str] | Iterable[Any]) -
             stacklevel=2,
         )
     return tuple(sorted(set(ids).difference(unknown)))
+
+
+def stored_ids(store: Store, ids: pl.Series) -> pl.Series:
+    """The articles' own ids for those in a table, where a spreadsheet has made 7.0 of 7."""
+    written = ids.filter(ids.str.contains(r"^\d+[.,]0+$")).unique().to_list()
+    return ids.replace({id: re.split("[.,]", id)[0] for id in selecting.unknown_ids(store, written)})
 
 
 def _each(wanted: str | Iterable[str]) -> Iterable[str]:

@@ -30,7 +30,7 @@ def parse_answers(column: pl.Series) -> pl.Series:
         .str.replace_all(r"\b[\s_-]+\b", " ")
         .str.replace("’", "'")
         .str.strip_chars_end(" .!\ufe0f")
-        .str.replace(r"^([01])[.,]0*$", "${1}")
+        .str.replace(r"^([01])(?:[.,]0*)?(?:e\+0+)?$", "${1}")
     )
     if len(odd := column.filter(~plain.is_in(list(_ANSWERS)))):
         raise NewsgraphError(

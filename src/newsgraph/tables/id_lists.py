@@ -40,7 +40,10 @@ def _from_file(source: str | os.PathLike[str]) -> list[str]:
         with explained(file.name):
             content = file.whole(MAX_WHOLE)
             encoding = "utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else UTF8
+        try:
             lines += [line.strip().strip('"') for line in content.decode(encoding).splitlines()]
+        except UnicodeError:
+            raise NewsgraphError(f"{file.name}: it is not UTF-8 text; save it as UTF-8 or .xlsx.") from None
     first = next(filter(None, lines), "")
     has_header = any(find_column(re.split("[,;\t]", line), *_HEADERS) for line in lines[:10])
     if has_header or (set(first) & set(",;\t") and "://" not in first):

@@ -32,7 +32,7 @@ COLUMNS = ("item", "name", "aliases", "description", *PROPERTIES, "sitelinks")
 
 _ENTITIES = re.compile(
     rb"(?s)(?:\xef\xbb\xbf)?\[?\s*\{"
-    rb'(?:\s*"entities": ?\{\s*"Q|\s*"aliases": ?[{\[].*"mainsnak"'
+    rb'(?:\s*"entities": ?\{\s*"Q|\s*"(?:aliases|claims|sitelinks)": ?[{\[].*"mainsnak"'
     rb'|[^{]{0,200}"type": ?"(?:item|property)"[^{]{0,200}"labels": ?[{\[])'
 )
 _TERMS = ("uri", "literal", "typed-literal", "bnode")

@@ -58,6 +58,7 @@ def draw(
     font: str | None = None,
     groups: TableSource | None = None,
     by: str | None = None,
+    encoding: str | None = None,
 ) -> Drawing:
     """:meth:`Slice.figure` describes the arguments."""
     from newsgraph.export.figures import networks, timelines
@@ -114,7 +115,7 @@ def draw(
     shown = shown.filter(shown.is_in(pl.concat([edges["source"], edges["target"]]).implode()))
     nodes = _nodes(view, shown).with_columns(group=pl.col("type").replace(networks.TYPE_NAMES))
     if groups is not None:
-        given = read_groups(view, groups, by).rename({"entity": "key"})
+        given = read_groups(view, groups, by, encoding).rename({"entity": "key"})
         nodes = nodes.drop("group").join(given, on="key", how="left", maintain_order="left")
     if keys:
         nodes = networks.draw_circle(page, nodes, edges, keys[0], seed, unit)

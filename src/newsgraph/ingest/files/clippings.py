@@ -24,6 +24,8 @@ def read_text(file: File, id: str, encoding: str) -> Found:
     text = file.text(encoding)
     if is_undecoded(text) or text.count("\0") > len(text) / 4:
         return Problem(file.name, NOT_UTF8)
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
     return _prose(file.name, Article(id, text=text), documents.text_paragraphs(text), wrapped=True)
 
 

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
-from numbers import Integral
 from typing import Any
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.ingest.files.columns import Columns
-from newsgraph.ingest.tagger.spans import LABEL_TYPES
+from newsgraph.ingest.files.mentions import read_mentions
 from newsgraph.ingest.tagger.tokens import PARTICLE, token_flags
-from newsgraph.model import FIELDS, Span
 from newsgraph.model.article import Article
 from newsgraph.tables.frames import cell_text
 from newsgraph.tables.limits import MAX_RECORD, TOO_LONG
@@ -43,11 +41,13 @@ def make_article(
         read_date(values.get("published")),
         title,
         text,
-        _mentions(values["mentions"], (title, text)) if use_mentions else None,
+        read_mentions(values["mentions"], (title, text)) if use_mentions else None,
         language=_label(values.get("language")),
     )
     if not article.id:  # from the row as it came, so that it outlasts changes to the cleaning
         article = article._replace(id=article.digest().hex()[:20])
+    if article.source:  # one outlet, however its name is spaced or its accents are stored
+        article = article._replace(source=" ".join(unicodedata.normalize("NFC", article.source).split()))
     if "mentions" not in values:
         title, text = _readable(title), _readable(text)
         if is_stub(values):
@@ -112,37 +112,3 @@ def _label(value: Any) -> str | None:
     if isinstance(value, dict):  # such as {"id": "bbc-news", "name": "BBC News"}, or {"$oid": "..."}
         value = value.get("name") or value.get("title") or next(iter(value.values()), None)
     return encodable((cell_text(value) or "").strip()) or None
-
-
-def _mentions(value: Any, fields: tuple[str, str]) -> tuple[list[Span], list[Span]]:
-    """Only spans and types are taken: which mentions are of one person is ours to find out."""
-    if isinstance(value, str):
-        try:
-            value = json.loads(value.strip() or "[]")
-        except (ValueError, RecursionError):
-            raise NewsgraphError("its mentions are not valid JSON") from None
-    shape = "its mentions must be a list of objects with start, end and type"
-    if value is not None and (isinstance(value, str | Mapping) or not hasattr(value, "__iter__")):
-        raise NewsgraphError(shape)
-    found: tuple[dict[tuple[int, int], str], ...] = ({}, {})
-    for mention in () if value is None else value:
-        if not isinstance(mention, Mapping):
-            raise NewsgraphError(shape)
-        start, end, field = mention.get("start", ""), mention.get("end", ""), mention.get("field") or "text"
-        whole_numbers = isinstance(start, int | Integral) and isinstance(end, int | Integral)
-        if not whole_numbers or ("type" not in mention and "label" not in mention):
-            raise NewsgraphError(shape)
-        label = mention.get("type") or mention.get("label")
-        if mention.get("named") is False or (type := LABEL_TYPES.get(str(label).upper())) is None:
-            continue
-        if field not in FIELDS:
-            raise NewsgraphError(f"a mention's field is {str(field)[:30]!r}, not title or text")
-        text = fields[position := FIELDS.index(field)]
-        if not 0 <= (start := int(start)) < (end := int(end)) <= len(text):
-            raise NewsgraphError(
-                f"the mention from {start} to {end} is not within its {len(text)} characters"
-            )
-        if not text[start:end].isspace():
-            found[position].setdefault((start, end), type)
-    in_title, in_text = (sorted(Span(*place, type) for place, type in spans.items()) for spans in found)
-    return in_title, in_text

@@ -12,9 +12,10 @@ import polars as pl
 
 from newsgraph.arrays import Bools, Ints
 from newsgraph.errors import NewsgraphError
-from newsgraph.matching.core.review import as_number, read_answers
+from newsgraph.matching.core.review import read_answers
 from newsgraph.tables import TableSource, find_column, read_table
 from newsgraph.tables.layout import is_lone_cell
+from newsgraph.tables.numbers import as_number
 
 _ID_COLUMNS = ("id", "unique_id", "record_id", "rec_id")
 

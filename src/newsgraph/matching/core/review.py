@@ -10,6 +10,7 @@ from newsgraph.errors import NewsgraphError
 from newsgraph.paths import user_path
 from newsgraph.tables import TableSource, find_column, read_table, write_table
 from newsgraph.tables.answers import ANSWER_COLUMNS, answered_rows
+from newsgraph.tables.numbers import as_number
 
 KEYS = ("left_id", "right_id")
 
@@ -55,14 +56,10 @@ def read_answers(
     if find_column(sheet, *ANSWER_COLUMNS) is None:
         if others := set(sheet.columns) - {left, right, find_column(sheet, "probability")}:
             raise NewsgraphError(
-                f"The labels have no column `same` for the answers, but have {min(others)!r}."
+                f"The labels have no column `same` for the answers, but have {min(others)!r}. "
+                "A list of matches has the two ids alone."
             )
         sheet = sheet.drop_nulls([left, right]).with_columns(same=pl.lit("yes"))
     answers = answered_rows(sheet, keys)
     answers.columns = ["left_id", "right_id", "same"]
     return answers.sort("left_id", "right_id")
-
-
-def as_number(ids: pl.Series) -> pl.Series:
-    """Ids as a spreadsheet saves them, less what they have lost or gained in it."""
-    return ids.str.replace(r"^0*(\d+?)(?:[.,]0+)?$", "${1}")

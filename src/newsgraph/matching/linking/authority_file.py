@@ -10,10 +10,10 @@ from typing import Protocol
 import polars as pl
 
 from newsgraph.matching.core.inputs import Table
-from newsgraph.matching.core.review import as_number
 from newsgraph.matching.linking import index
 from newsgraph.matching.linking.columns import Layout
 from newsgraph.model.links import FIELD, RECORD
+from newsgraph.tables.numbers import as_number
 from newsgraph.tables.wikidata import ITEM
 
 

@@ -16,6 +16,7 @@ from newsgraph.matching.linking.authority_file import AuthorityFile
 from newsgraph.matching.linking.facts import Facts, years
 from newsgraph.matching.linking.mention_contexts import Contexts, hashed
 from newsgraph.matching.linking.parameters import LINKER
+from newsgraph.tables.numbers import parse_counts
 
 ReadContexts = Callable[[pl.Series, set[str]], Contexts]
 """From entities, and the keys to look for."""
@@ -108,7 +109,7 @@ class Candidates:
     def log_fame(self) -> Floats:
         """A column for each measure of fame."""
         found = [
-            self.rows[name].str.replace_all(r";.*|[, ]", "").cast(pl.Float64, strict=False).to_numpy()
+            parse_counts(self.rows[name].str.replace(";.*", "")).to_numpy()
             for name in self.layout.having("fame")
         ]
         return np.asarray(np.log1p(np.nan_to_num(found).clip(0, 1e12)).reshape(len(found), len(self.rows)).T)

@@ -147,7 +147,8 @@ def _infer(values: pl.Series) -> Role:
             if "birthdate" in map(_HEADERS.get, header_words(values.name)) or header == "birthdate"
             else "date"
         )
-    if header == "variant":
+    # A spreadsheet's day numbers from 1927 on.
+    if header == "variant" or (header == "birthdate" and share(r"^[1-4]\d{4}(\.0)?$") > 0.7):
         return header
     if header in ("postcode", "phone", "date", "amount") and share(r"\d") > 0.5:
         return header
