@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from newsgraph.ingest.public_bodies import without_portfolios
@@ -54,13 +55,33 @@ def mend_spans(fields: Sequence[str], spans: Sequence[list[Span]]) -> list[list[
                 words.update([""], *(name.split() for name in names if " " in name))
         return word not in words
 
+    types = _outvoted(fields, mended) | dict.fromkeys(firms, "ORG")
     for text, found in zip(fields, mended, strict=True):
-        if firms:
-            found[:] = [s._replace(type="ORG") if text[s.start : s.end] in firms else s for s in found]
+        if types:
+            found[:] = [Span(start, end, types.get(text[start:end], type)) for start, end, type in found]
         for old, new in list(_faults(text, found, is_alone)):
             first = bisect_right(found, old[0], key=lambda span: span.end)
             found[first : bisect_left(found, (old[1],))] = [Span(*old, "PERSON")] if new else []
     return list(map(without_portfolios, fields, mended))
+
+
+def _outvoted(fields: Sequence[str], spans: Sequence[Sequence[Span]]) -> dict[str, str]:
+    """The type of each name that the article has both as a person's and as an organisation's.
+
+    The majority can make a person only of the surname of somebody named in full, and an organisation only of
+    any other name: taggers take unknown words for people, and a firm may have its founder's name.
+    """
+    people, firms = (
+        [text[a:b] for text, found in zip(fields, spans, strict=True) for a, b, type in found if type == kind]
+        for kind in ("PERSON", "ORG")
+    )
+    surnames = [name.rpartition(" ")[2] for name in people if " " in name] if firms else []
+    if not (disputed := set(firms).intersection(people + surnames)):
+        return {}
+    personal, corporate, borne = Counter(people + surnames), Counter(firms), set(surnames)
+    return {name: "PERSON" for name in disputed & borne if personal[name] > corporate[name]} | {
+        name: "ORG" for name in disputed - borne if personal[name] < corporate[name]
+    }
 
 
 def _with_tickers(text: str, spans: list[Span], firms: set[str]) -> list[Span]:

@@ -217,3 +217,17 @@ def test_a_senior_who_is_named_beside_his_son_is_another_man(news):
 def test_a_name_does_not_stop_at_its_digits():
     text = "The Tarrant 58ers won."
     assert [text[start:end] for start, end, _ in tidy_spans(text, [(4, 14, "ORG")])] == ["Tarrant 58ers"]
+
+
+@pytest.mark.parametrize(
+    ("marked", "types"),
+    [
+        ("[Di Vexley] won. [Vexley] beat them. {Vexley} left.", "PERSON PERSON PERSON"),
+        ("{Ormrod Vale} won. {Ormrod Vale} drew. [Ormrod Vale] lost.", "ORG ORG ORG"),
+        ("[Di Vexley] runs {Vexley}. [Vexley] sold {Vexley} and {Vexley}.", "PERSON ORG PERSON ORG ORG"),
+    ],
+)
+def test_an_article_outvotes_a_stray_tag_unless_a_firm_has_its_founders_name(marked, types):
+    article = story("a", marked)
+    spans = [Span(each["start"], each["end"], each["type"]) for each in article["mentions"]]
+    assert [span.type for span in mend_spans([article["text"]], [spans])[0]] == types.split()
