@@ -8,10 +8,9 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from newsgraph.arrays import Floats
 from newsgraph.errors import NewsgraphError
 from newsgraph.graph.counts import BLOCK
-
-Floats = NDArray[np.float64]
 
 DAMPING = 0.85
 

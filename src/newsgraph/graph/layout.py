@@ -7,7 +7,8 @@ import polars as pl
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from newsgraph.graph.analysis import Floats, weighted_adjacency
+from newsgraph.arrays import Floats
+from newsgraph.graph.analysis import weighted_adjacency
 
 EXACT = 300
 """Up to this many nodes, every pair's distance is fitted. Beyond, only edges and distances to pivots."""

@@ -6,13 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, eye_array
 
-from newsgraph.arrays import Indices
+from newsgraph.arrays import Floats, Indices
 from newsgraph.graph.counts import incidence, product_blocks, shared_columns, upper_triangle
-
-Floats = NDArray[np.float64]
 
 
 def adjacency(edges: pl.DataFrame, n: int) -> csr_array:

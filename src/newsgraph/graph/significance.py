@@ -11,13 +11,13 @@ import polars as pl
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
+from newsgraph.arrays import Floats
 from newsgraph.graph.counts import frequencies, tally_pairs
 from newsgraph.graph.null_model import Margins, NullModel
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-Floats = NDArray[np.float64]
 Test = Literal["degrees", "chi2", "g", "fisher"]
 
 SMALLEST_P = 1e-307

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from newsgraph.arrays import Floats
 from newsgraph.export.figures.page import LINE
-from newsgraph.graph.analysis import Floats
 
 GAP = 3.0
 _SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (0.8, 0.8), (-0.8, 0.8), (0.8, -0.8), (-0.8, -0.8)])

@@ -10,9 +10,9 @@ import polars as pl
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 
+from newsgraph.arrays import Floats
 from newsgraph.export.figures import labels
 from newsgraph.export.figures.page import LINE, MARGIN, Page, box
-from newsgraph.graph.analysis import Floats
 from newsgraph.graph.layout import layout
 
 TYPE_NAMES = {"PERSON": "Person", "ORG": "Organisation", "PLACE": "Place"}

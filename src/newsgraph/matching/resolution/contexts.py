@@ -8,17 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csr_array
 
-from newsgraph.arrays import Indices, RaggedArray, cut
+from newsgraph.arrays import Floats, Indices, RaggedArray, cut
 from newsgraph.matching.resolution.corpus import CO_MENTION, Corpus
 from newsgraph.matching.resolution.parameters import PARAMETERS
 from newsgraph.matching.resolution.statistics import ARTICLE_COUNT, DESCRIBED_COUNT
 from newsgraph.model.annotations import WORD, hash_words
-
-Floats = NDArray[np.float32]
 
 FEATURE_NAMES = ("words", "topic", "company")
 """The cosines of the three :class:`Vectors`, as the models and the stored evidence name them."""

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy.special import expit, logit
 
+from newsgraph.arrays import Floats
 from newsgraph.matching.resolution.conflicts import EXACT
 from newsgraph.matching.resolution.corpus import PERSON
 from newsgraph.matching.resolution.parameters import PARAMETERS
@@ -18,8 +18,6 @@ from newsgraph.matching.resolution.references import References
 from newsgraph.model import TYPES
 from newsgraph.names.grades import INITIAL, NICKNAME, SAME, SHORTENED, SPELLING
 from newsgraph.trees import Trees
-
-Floats = NDArray[np.float64]
 
 MEANINGS = {
     "names_alone": "the names alone, as `compare` scores them",

@@ -7,16 +7,13 @@ from collections.abc import Callable
 import msgspec
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from newsgraph.arrays import Indices, paired, shards
+from newsgraph.arrays import Floats, Indices, paired, shards
 from newsgraph.graph import neighbourhoods
 from newsgraph.graph.counts import article_units, incidence
 from newsgraph.graph.significance import EdgeFilter, significant_edges
 from newsgraph.matching.core import similarity
 from newsgraph.matching.resolution.corpus import Corpus
-
-Floats = NDArray[np.float64]
 
 STRING_MEASURES = {
     "levenshtein": similarity.levenshtein,
