@@ -172,6 +172,7 @@ class Run(ExitStack):
         block = candidates.block_numbers(variants, int(fold.max(initial=0)) + 1)[fold]
         sizes = np.bincount(block, spellings["chains"].to_numpy()).astype(np.int64)
         parts = (np.cumsum(sizes) - sizes) // max(sizes.sum() // self.plan.parts + 1, PART)
+        _log.debug("The largest block has %d chains.", sizes.max(initial=0))
         return np.asarray(parts[block], np.int32)
 
     def _batches(self, found: Catalogue, homes: Indices, waiting: Spill) -> Iterator[passes.Batch]:

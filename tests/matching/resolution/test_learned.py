@@ -2,11 +2,12 @@ import random
 
 import polars as pl
 import pytest
-from support.sample import built_sample
+from support.sample import built_sample, copy_sample
 from support.stories import about, background, crowd, edges, entities_of, load, same, stories, story
 
 import newsgraph
 from newsgraph.demo import sample_articles
+from newsgraph.matching.resolution.parameters import PARAMETERS
 from newsgraph.matching.resolution.references import References
 
 
@@ -25,6 +26,16 @@ def test_well_known_look_alikes_are_recorded_with_the_reason_why_they_are_two():
     with newsgraph.open(built_sample(), readonly=True) as news:
         apart = news.matches().filter(merged=False).select("name_a", "name_b", "reason").rows()
     assert ("Daniel Moravchek", "Daniela Moravchek", "a man and a woman") in apart
+
+
+def test_look_alikes_do_not_join_crowded_blocks_and_nobody_moves(tmp_path, monkeypatch):
+    monkeypatch.setitem(vars(PARAMETERS), "look_alike_block", 1)
+    with newsgraph.open(copy_sample(tmp_path)) as news:
+        entities, matches = news.entities(), news.matches()
+        news.build(workers=1)
+        assert news.entities().equals(entities)
+        assert news.matches().filter("merged").equals(matches.filter("merged"))
+        assert "a man and a woman" not in news.matches()["reason"]
 
 
 @pytest.mark.parametrize(

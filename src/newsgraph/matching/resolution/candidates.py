@@ -75,6 +75,12 @@ def find_variants(found: Catalogue, listed: pl.DataFrame, filed: Spill, executor
         pairs = without_conflicts(
             (gather(shares)[0].unique() for shares in proposed.drain()), table, executor
         )
+    # Among millions of names, look-alikes alone would chain the common surnames into one vast block.
+    block = block_numbers(pairs, len(table))
+    is_crowded = np.bincount(block)[block[pairs["a"].to_numpy()]] > PARAMETERS.look_alike_block
+    if is_crowded.any():
+        fitting = without_conflicts(iter([pairs.filter(is_crowded)]), table.drop("chains"), executor)
+        pairs = pl.concat([pairs.filter(~is_crowded), fitting])
     heads = usual.filter(pl.col("chains") > 0)["fold"].implode()  # not tickers, which would join many blocks
     return pl.concat([pairs, defined_folds(found).filter(pl.all_horizontal(pl.all().is_in(heads)))]).unique()
 

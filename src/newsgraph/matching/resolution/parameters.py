@@ -113,7 +113,8 @@ class Parameters:
     fuller_share: Assumed[float] = 0.33  # of its usual name's articles, for an organisation to show a longer
     recorded_probability: Assumed[float] = 0.1  # pairs from here up, for `explain` and `review`
     recorded_conflict_size: Assumed[int] = 5  # conflicts between names this frequent
-    look_alike: Assumed[float] = 0.8  # the Levenshtein similarity from which such a conflict is recorded
+    look_alike: Assumed[float] = 0.8  # the Levenshtein similarity from which such a conflict is recorded,
+    look_alike_block: Assumed[int] = 500  # unless such pairs make a block of more names than this
     similar_context: Assumed[float] = 0.06  # the cosine from which a merge's reason cites the context
 
     # Across languages, where only names, company and dates carry.
