@@ -73,9 +73,9 @@ def shingles(text):
 
 
 def throughput(options, folder):
-    """A running daemon, which updates its graph as it saves, against another release and a plain script."""
+    """A running daemon, which updates its graph as it saves, against another release or a plain script."""
     feeds, sample = options.feeds or (100 if options.quick else 2000), 5 if options.quick else 20
-    programs, rates = {"newsgraph": OURS}, {}
+    programs, rates = {"newsgraph": OURS}, []
     if options.release:
         programs["the other release"] = shlex.split(options.release)
     with serving(RealPages(options.data), feeds, feeds * 10) as urls:
@@ -86,21 +86,20 @@ def throughput(options, folder):
             )
             with daemon(store, program=program) as process:
                 saved, pause, current = follow(store, feeds * 10, process)
-            rates[name] = feeds * 10 / saved
+            rates.append(feeds * 10 / saved)
             print(
                 f"{name}: {feeds * 10:,} articles ({from_pages(store):,} of pages) from {feeds:,} feeds, "
-                f"{rates[name]:.0f} a second.\n  All saved after {saved:.1f} s, "
+                f"{rates[-1]:.0f} a second.\n  All saved after {saved:.1f} s, "
                 f"with no pause over {pause:.1f} s; "
                 f"all in the graph after {current:.1f} s"
             )
-        peer, peer_cpu = plain_script(urls[:sample])
-    ours = rates.pop("newsgraph")
-    print(
-        f"plain script: {peer:.1f} articles/s, {peer_cpu * 1000:.0f} ms of CPU each, on {sample} of the feeds"
-    )
-    for name, rate in (rates | {"the plain script": peer}).items():
-        print(f"ratio to {name}: {ours / rate:.2f}")
-    return options.quick or ours >= max(100, 5 * peer, *rates.values())
+        if not options.release:
+            peer, cpu = plain_script(urls[:sample])
+            print(f"plain script: {peer:.1f} articles/s, {cpu * 1000:.0f} ms of CPU each, on {sample} feeds")
+            rates.append(peer)
+    ours, theirs = rates
+    print(f"ratio: {ours / theirs:.2f}")
+    return options.quick or ours >= (theirs if options.release else max(100, 5 * theirs))
 
 
 def follow(store, total, process):

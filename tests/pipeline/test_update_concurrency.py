@@ -6,7 +6,7 @@ import pytest
 from support.stories import about, crowd, edges, load, stories
 
 import newsgraph
-from newsgraph.pipeline import build, revising, update
+from newsgraph.pipeline import build, resolving, revising, update
 from newsgraph.pipeline.daemon import presence
 
 PAIR = "The ~ plan of [Cy Ormrod] pleased the ~ aide [Di Vexley]."
@@ -94,6 +94,16 @@ def test_an_update_that_is_always_overtaken_ends(waiting, monkeypatch):
     rounds = interrupt(monkeypatch, waiting.path, retype, update.PATIENCE)
     waiting.update()
     assert len(rounds) == update.PATIENCE + 1 and list(edges(waiting).values()) == [6]
+
+
+def test_a_build_takes_in_later_articles_outside_its_lock(waiting, monkeypatch):
+    count = resolving.Run.count
+    monkeypatch.setattr(
+        resolving.Run, "count", lambda run: (count(run), add(waiting, stories("mid", 1, PAIR)))
+    )
+    rounds = interrupt(monkeypatch, waiting.path, lambda news: add(news, stories("late", 1, PAIR)))
+    waiting.build()
+    assert rounds and list(edges(waiting).values()) == [7]
 
 
 def test_a_verdict_leaves_new_articles_to_a_running_daemon(waiting):

@@ -56,6 +56,7 @@ def build(
                 add_indexes(store)
             with step("  the verdicts and the edges"):
                 counts = dict(run.counts) | obeying.obey(store, settings, run.counts, incumbents=incumbents)
+            shown = results.last_build(store)
             results.record_build(
                 store,
                 full=True,
@@ -65,7 +66,8 @@ def build(
                 statistics=counts,
                 **obeying.provenance(store, run.fingerprint),
             )
-            return update(store) or results.require_build(store)  # whatever arrived meanwhile
+            update(store, shown.revision if shown else 0)  # what readers have already seen
+    return update(store) or results.require_build(store)  # whatever else arrived meanwhile
 
 
 def refresh(store: Store, *, articles: bool = True) -> results.Build:
@@ -78,7 +80,7 @@ def refresh(store: Store, *, articles: bool = True) -> results.Build:
     needs_all = not statistics.are_kept(store) or (
         last.settings["method"] == "paper" and (new or is_retyped(store))
     )
-    if not (needs_all or (new and is_cheap)) and (updated := update(store, articles=articles)):
+    if not (needs_all or (new and is_cheap)) and (updated := update(store, None if articles else 0)):
         return updated
     return build(store, msgspec.convert(results.require_build(store).settings, BuildSettings))
 

@@ -27,13 +27,14 @@ PATIENCE = 3
 
 
 @no_collection()
-def update(store: Store, *, articles: bool = True) -> results.Build | None:
-    """Obey the verdicts that came or went, and add the ``articles`` annotated since the last build.
+def update(store: Store, until: int | None = None) -> results.Build | None:
+    """Obey the verdicts that came or went, and add the waiting articles ``until`` a revision, or all.
 
     Returns None if something has been removed, which calls for a full build.
     """
     store.widen_cache()
-    goal, overtaken = annotated.last_revision(store) if articles else 0, 0
+    latest, overtaken = annotated.last_revision(store), 0
+    goal = latest if until is None else min(until, latest)
     while True:
         with store.write() if overtaken >= PATIENCE else nullcontext():
             with store.snapshot():
@@ -74,7 +75,8 @@ def _resolve(store: Store, goal: int) -> Revision | None:
     if retype:
         revision.retype()
     else:
-        revision.add(dict(islice(waiting.items(), AT_ONCE)))
+        due = max(sum(number <= goal for number in waiting.values()), 1)
+        revision.add(dict(islice(waiting.items(), min(due, AT_ONCE))))
     return revision
 
 

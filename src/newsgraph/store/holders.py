@@ -54,8 +54,8 @@ def tally(store: Store, keys: Iterable[int] | None) -> pl.DataFrame:
         return said.group_by(_KIND).agg(rows=pl.len().cast(pl.Int64))
 
     if keys is not None:
-        steps = integer_frame(store, ["key", "articles"], f"FROM entities WHERE key {AMONG}", listed(keys))
-        steps = steps.group_by(step=pl.col("articles") // SAMPLE + 1).agg("key").rows() or [(1, [])]
+        sizes = integer_frame(store, ["key", "articles"], f"FROM entities WHERE key {AMONG}", listed(keys))
+        steps = sizes.group_by(step=pl.col("articles") // SAMPLE + 1).agg("key").rows() or [(1, [])]
         rows = _from_entities("a.counted = 1 AND a.article % ? = 0")
         parts = [
             counted(rows, *[step, listed(some)] * 2).with_columns(pl.col("rows") * step)
