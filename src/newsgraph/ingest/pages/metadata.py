@@ -88,7 +88,7 @@ def read_metadata(root: etree._Element, url: str | None) -> Metadata:
 def _linked(name: str, linked_data: str) -> list[str]:
     """The distinct texts that JSON-LD gives for a property."""
     found = set()
-    for literal in re.findall(rf'"{name}"\s*:\s*("(?:[^"\\]++|\\.)*+")', linked_data):
+    for literal in re.findall(rf'"{name}"\s*:\s*("(?>(?:[^"\\]++|\\.)*)")', linked_data):
         with suppress(ValueError):
             found.add(encodable(json.loads(literal, strict=False)))
     return sorted(found)

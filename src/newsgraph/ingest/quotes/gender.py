@@ -19,7 +19,7 @@ _TITLED = (Gender.TITLED_FEMALE, Gender.TITLED_MALE)
 _SUBJECT = re.compile(
     rb"""\| (?:[1-5][,:v]? | [^AOhsHS|]*,(?:v|[vgi]i) | [cyr,]*(?:[igk][^,vAhsHSO|]*,)?)
     [adjMBNO'-]*+ (A) (?!['c]) (?:,[^,vAhsHS|]*+,?)? [^AOhsHS|]*+
-    (?:([hsH] | (?<=[igcyk,v])S(?=[jNZO])) | (?:\|+5?)++ (?:[1-5]|[^AOhsHS|]*,(?=[hs]v[|,]))? ([hs]))""",
+    (?:([hsH] | (?<=[igcyk,v])S(?=[jNZO])) | (?>(?:\|+5?)+) (?:[1-5]|[^AOhsHS|]*,(?=[hs]v[|,]))? ([hs]))""",
     re.VERBOSE,
 )
 """Somebody opens a sentence or is its source, and a pronoun follows in it or leads the next, with no other

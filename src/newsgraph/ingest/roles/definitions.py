@@ -30,7 +30,7 @@ _MAY_DEFINE = re.compile(rf"[.,'’]?s?\s{{0,2}}(?:[-–—(<\d]|[A-Z]|(?:{_OPEN
 _ACRONYM = re.compile(r"(?: \(|, or )(?:the )?[\"“]?(?P<name>[A-Z][A-Za-z&-]{0,6}[A-Z])[\"”]?[),.]")
 _PEER = re.compile(rf"(?:, \d\d)?, (?:(?:now|the|who is) )*(?P<name>{PEERAGE})")
 _TITLE = re.compile(
-    r"he ((?:[A-Z][a-z]++ ){0,2}+[A-Z][a-z]++|[A-Z][a-z]++(?: [A-Z][a-z]++)?+|PM)(?![-\w]| [A-Z])"
+    r"he ((?>(?:[A-Z][a-z]++ ){0,2})[A-Z][a-z]++|[A-Z][a-z]++(?>(?: [A-Z][a-z]++)?)|PM)(?![-\w]| [A-Z])"
 )
 _OF = re.compile(r" (?:of|for) (?:the )?[A-Z][a-z]+(?: [A-Z][a-z]+)?")
 

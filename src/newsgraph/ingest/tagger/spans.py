@@ -38,7 +38,7 @@ class _Words:
         links = " ".join(language.patterns("linking")).split()
         # "van Dalen" keeps its first word, and "van Ajax" does not.
         self.leading = {
-            kind: re.compile(rf"(?:[\W_]+|(?:{'|'.join(words)})(?:\s|$)|s\s)*+")
+            kind: re.compile(rf"(?>(?:[\W_]+|(?:{'|'.join(words)})(?:\s|$)|s\s)*)")
             for kind in TYPES
             if (words := [word for word in links if kind != "PERSON" or word not in PARTICLES] or ["(?!)"])
         }
