@@ -76,6 +76,11 @@ def explain(store: Store, text_a: str, text_b: str) -> Explanation:
             summary = [
                 f"{a.name} and {b.name} are one: {labels[a.entity]}.",
                 *([] if path else [_why_chained(a, b)]),
+                *(
+                    line
+                    for name in dict.fromkeys([a.name, b.name])
+                    for line in _elsewhere(store, name, a.entity)
+                ),
             ]
         else:
             path = matches.sort("probability", "name_a", "name_b").tail(1).rows(named=True)
@@ -144,6 +149,14 @@ def _exceptions(store: Store, a: Named, b: Named, labels: dict[int, str]) -> Ite
             yield f"But in {counted(uses, 'article')}, {one.name} stands for {labels[other.entity]}."
 
 
+def _elsewhere(store: Store, name: str, entity: int) -> Iterator[str]:
+    """The commonest other meanings of a name."""
+    uses = {key: _uses(store, key, name) for key in search.find_entities(store, name) if key != entity}
+    for key in sorted(filter(uses.get, uses), key=uses.__getitem__, reverse=True)[:EXAMPLES]:
+        _, id, other, _ = queries.labels(store, [key]).row(0)
+        yield f"But in {counted(uses[key], 'article')}, {name} stands for {other} ({id})."
+
+
 def _quoted(store: Store, name: str, found: pl.DataFrame) -> pl.DataFrame:
     found = found.filter(pl.col("sentences").list.len() > 0)
     return (
@@ -174,9 +187,7 @@ def _path(matches: pl.DataFrame, a: Named, b: Named) -> list[dict[str, Any]]:
 def _why_chained(a: Named, b: Named) -> str:
     if a.folded == b.folded:
         return "They are the same name, apart from any titles, capitals, accents and punctuation."
-    return (
-        "An article used one of them for somebody whom it also named otherwise, and nothing there conflicts."
-    )
+    return "An article used one of them for what it also named otherwise, and nothing there conflicts."
 
 
 def _why_apart(a: Named, b: Named, closest: list[dict[str, Any]], settings: BuildSettings) -> str:

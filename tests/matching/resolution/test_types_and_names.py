@@ -55,15 +55,22 @@ def test_a_short_form_follows_its_usual_meaning_and_explain_gives_the_exceptions
     )
 
 
-def test_a_short_form_of_several_organisations_goes_by_its_context_or_to_nobody(news):
+@pytest.mark.parametrize("by_update", [False, True])
+def test_a_short_form_of_several_organisations_goes_by_its_context_or_to_nobody(news, monkeypatch, by_update):
+    monkeypatch.setattr(build, "SMALL", 0)
     both, alone = "The ~ of {%s Rovers} ~ end. Then {Rovers} ~ fell.", "The ~ of {Rovers} ~ end."
     defined = [story(f"a{n}", both % "Ormrod", "senate") for n in range(4)]
     defined += [story(f"b{n}", both % "Tarrant", "science") for n in range(4)]
     bare = [story(topic, alone, topic) for topic in ("senate", "science", "war")]
-    load(news, defined, bare, background(), types="org")
+    load(news, defined, [] if by_update else bare, background(), types="org")
+    if by_update:
+        news.import_articles(bare, use_mentions=True, workers=1)
+        assert not news.update().full
     found = entities_of(news, "Rovers")
     assert [found[id] for id in ("senate", "science", "war")] == [found["a0"], found["b0"], None]
     assert sorted(news.entities()["name"]) == ["Ormrod Rovers", "Tarrant Rovers"]
+    assert "But in 5 articles, Rovers stands for" in str(news.explain("Rovers", "Ormrod Rovers"))
+    assert "But in 5 articles, Rovers stands for" in str(news.explain("Rovers", "Tarrant Rovers"))
 
 
 def test_each_country_has_its_own_ministry(news):

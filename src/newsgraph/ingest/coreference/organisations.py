@@ -140,7 +140,7 @@ def _short_forms(
             ):
                 is_ending = short == core[-1:] or (short == core[1:] and core[0] in _INSTITUTIONS)
                 comes_later = follows(short, core) and (is_ending or not leads(short, core))
-                if _is_cut_from(forms[short], names, comes_later):
+                if _is_cut_from(forms[short], names[0], comes_later):
                     fits.add(short)
         for short in by_opening[core[0][:3]][:_MOST_ALIKE]:
             if short != core and follows(short, core) and _is_clipped(forms[short][0], core, core in tickers):
@@ -157,9 +157,9 @@ def _short_forms(
     return [(short, cores.pop()) for short, cores in longest.items() if len(cores) == 1]
 
 
-def _is_cut_from(shorts: list[OrganisationName], wholes: list[OrganisationName], comes_later: bool) -> bool:
+def _is_cut_from(shorts: list[OrganisationName], whole: OrganisationName, comes_later: bool) -> bool:
     """Goldman for Goldman Sachs, the Brotherhood or the Red Sox; not the Senate for a Senate committee."""
-    short, whole = shorts[0], wholes[0]
+    short = shorts[0]
     words, long = short.core, whole.core
     if words == long[:-1] and long[-1] in GENERIC["ORG"]:
         return long[-1] not in _SUBDIVISIONS and words[0] not in _INSTITUTIONS
@@ -173,8 +173,7 @@ def _is_cut_from(shorts: list[OrganisationName], wholes: list[OrganisationName],
         return False
     if words == long[-len(words) :]:
         return len(words) == 1 or _DISTINGUISHING.isdisjoint(long[-len(words) - 1 : -len(words)])
-    is_whole = any(form.legal_form or _OWNER.match(form.text) for form in wholes)
-    return len(words) == 1 and (len(long) == 2 or (len(long) == 3 and is_whole))
+    return len(words) == 1 and len(long) <= 3
 
 
 def _is_clipped(short: OrganisationName, long: _Core, is_quoted: bool) -> bool:

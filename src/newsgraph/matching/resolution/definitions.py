@@ -45,6 +45,10 @@ def join_defined(evidence: Evidence, clusters: Indices) -> tuple[Indices, pl.Dat
     rate = (
         pl.when(is_person | is_acronym)
         .then(PARAMETERS.defined_per_article)
+        .when(
+            weight >= (PARAMETERS.usually_shortened * pl.col("other_size")).clip(PARAMETERS.often_shortened)
+        )
+        .then(PARAMETERS.called_per_article / 3)
         .otherwise(PARAMETERS.called_per_article)
     )
     joined = best.filter(
@@ -72,8 +76,8 @@ def shared_names(evidence: Evidence, clusters: Indices) -> pl.DataFrame:
     "United" or "Foreign Ministry" is then no entity: each of its chains is one of those, or nobody's.
     """
     uses = _uses(evidence, clusters).filter(pl.col("type") != PERSON).drop_nulls("home")
-    homes = uses.sort("count", "b").group_by(reference="a", label="home")
-    homes = homes.agg(pl.first("articles"), pl.last("b"), prior=pl.sum("count")).sort("prior", "b")
+    meanings = uses.sort("count", "b").group_by(reference="a", label="home")
+    homes = meanings.agg(pl.first("articles"), pl.last("b"), prior=pl.sum("count")).sort("prior", "b")
     total = pl.col("prior").sum().over("reference")
     homes = homes.filter(
         total >= (PARAMETERS.shared_per_article * pl.col("articles")).clip(PARAMETERS.shared_weight),
@@ -93,6 +97,6 @@ def _uses(evidence: Evidence, clusters: Indices) -> pl.DataFrame:
     table = references.table.with_columns(cluster=clusters, gender=evidence.gender).with_row_index("a")
     table = references.corpus.spelled(table.filter(~pl.col("partial")), "stored_as")
     table = table.with_columns(size=pl.col("articles").max().over("cluster")).filter(namesake=0)
-    meant = table.select(value="stored_as", b="a", home="cluster", other_gender="gender")
+    meant = table.select(value="stored_as", b="a", home="cluster", other_gender="gender", other_size="size")
     uses = table.join(references.corpus.statistics["called"], left_on="stored_as", right_on="key")
     return uses.join(meant, on="value", how="left")

@@ -55,6 +55,8 @@ class Parameters:
     # Names that articles define as each other's. A shared chain weighs 1, and a definition 5 or 10.
     called_share: Assumed[float] = 0.75  # of the weight behind a name that one entity must have,
     called_per_article: Tuned[float] = 0.15  # which is at least this for each article with the name alone,
+    usually_shortened: Assumed[float] = 0.5  # a third of that if so many of the entity's articles shorten it,
+    often_shortened: Tuned[int] = 30  # and they are this many;
     defined_per_article: Assumed[float] = 0.02  # or this for a person or an acronym,
     defined_person: Assumed[int] = 10  # and for a person this in all
     shared_per_article: Tuned[float] = (
