@@ -34,7 +34,7 @@ def test_status_counts_languages_and_what_is_unbuilt(news, cli):
     )
     printed = cli("status").stdout
     assert "de 1, en 1" in printed
-    assert "2 articles are not in the graph yet" in printed
+    assert "2 articles not in the graph yet" in printed
 
 
 def test_a_reading_command_makes_no_store(cli, tmp_path):

@@ -147,6 +147,16 @@ def test_two_slices_compared_show_true_counts_on_both_sides(sample):
     assert row["target"] in late.compare(early, row["source"]).filter(tied_other=False)["id"]
 
 
+def test_people_are_looked_up_within_a_slice(sample):
+    there = sample.entities(during=2023)["id", "articles"]
+    assert sample.people(during=2023, limit=5)["id", "articles"].equals(there.head(5))
+    [named], [in_all] = (
+        sample.people("Marlbeck", limit=1, **part).rows(named=True) for part in ({"during": 2023}, {})
+    )
+    assert named["articles"] == there.filter(id=in_all["id"])[0, "articles"] < in_all["articles"]
+    assert sample.people("Marlbeck", language="de").is_empty()
+
+
 def test_a_timeline_counts_stories_by_period(sample):
     edge = sample.edges().row(0, named=True)
     named, members = units_of(sample, lambda article: article["published"] is not None)

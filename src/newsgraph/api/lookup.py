@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from newsgraph.api.opened import Opened
+from newsgraph.api.research import ArticleOptions
 
 if TYPE_CHECKING:
     import polars as pl
 
 
 def people(
-    self: Opened, name: str | None = None, *, types: str | Iterable[str] = "person", limit: int = 20
+    self: Opened,
+    name: str | None = None,
+    *,
+    types: str | Iterable[str] = "person",
+    limit: int = 20,
+    **options: Unpack[ArticleOptions],
 ) -> pl.DataFrame:
     """Look entities up by id, alias, part of a name or near miss; with no name, the best known.
 
-    The best match is first. The columns are those of :meth:`entities`.
+    The best match is first. The columns are those of :meth:`entities`. The options of a :meth:`slice` that
+    choose articles keep to the entities in those, with their counts there.
     """
     from newsgraph.query import lookup
 
-    return lookup.people(self._store, name, types, limit)
+    return lookup.people(self._store, name, types, limit, options)
 
 
 def entity(self: Opened, name: str) -> dict[str, Any]:

@@ -12,7 +12,8 @@ import typer
 import newsgraph
 from newsgraph.cli.options import Output, StorePath
 from newsgraph.cli.printing import cell, harmless, print_frame, print_table
-from newsgraph.cli.slicing import Against, AgainstSource, Chosen, sliced
+from newsgraph.cli.slicing import Against, AgainstSource, Chosen, picking, sliced
+from newsgraph.wording import counted
 
 if TYPE_CHECKING:
     from polars import DataFrame
@@ -30,7 +31,9 @@ File = Annotated[
 
 
 @app.command()
+@picking
 def people(
+    options: dict[str, Any],
     name: Annotated[
         str | None, typer.Argument(help="An id, any alias, part of a name or a near miss.")
     ] = None,
@@ -45,12 +48,15 @@ def people(
     \b
     newsgraph people gaddafi
     newsgraph people --type org -n 50
+    newsgraph people --language de --during 2024
     """
     with newsgraph.open(store, readonly=True) as news:
-        found = news.people(name, types=kind, limit=limit)
+        found = news.people(name, types=kind, limit=limit, **options)
         left_out = found["description"].has_nulls() and news.roles_left_out()
     if name is not None and found.is_empty():
-        raise newsgraph.NewsgraphError(f"Nobody is called {name!r} or nearly so.")
+        raise newsgraph.NewsgraphError(
+            f"Nobody is called {name!r} or nearly so{' in these articles' * bool(options)}."
+        )
     shown = ["id", "name", "articles", "first_seen", "last_seen"]
     shown += ["description"] if found["description"].count() else []
     shown += ["type"] if found["type"].n_unique() > 1 else []
@@ -218,7 +224,8 @@ def evidence(
         chosen.explain_empty(name, other)
     if saved(chosen, every, output, name=name, other=other):
         return
-    print(f"{chosen.who(name, other)}: {len(every):,} articles in {every['story_id'].n_unique():,} stories")
+    stories = counted(every["story_id"].n_unique(), "story", "stories")
+    print(f"{chosen.who(name, other)}: {counted(len(every), 'article')} in {stories}")
     for row in chosen.slice.evidence(name, other, limit=limit).iter_rows(named=True):
         print(f"\n{cell(row['published']) or 'undated'}  {cell(row['source'])}  {cell(row['title'])}")
         print(f"  {cell(row['article_id'])}  {cell(row['url'])}".rstrip())

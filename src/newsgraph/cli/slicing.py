@@ -15,6 +15,7 @@ import typer
 import newsgraph
 from newsgraph.cli.options import StorePath
 from newsgraph.cli.printing import harmless
+from newsgraph.wording import counted
 
 if TYPE_CHECKING:
     from newsgraph.api.slices import Slice
@@ -89,7 +90,9 @@ class Chosen:
     @staticmethod
     def _noted(part: Slice) -> Slice:
         if part.undated:
-            print(f"Note: the dates leave out {part.undated:,} articles that have no date.", file=sys.stderr)
+            print(
+                f"Note: the dates leave out {counted(part.undated, 'article')} with no date.", file=sys.stderr
+            )
         return part
 
 
@@ -106,7 +109,7 @@ def sliced(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def picking(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command that writes the options that choose articles, and pass it those given first."""
+    """Give a command only the options that choose articles, and pass it those given first."""
     names = list(takewhile("types".__ne__, _OPTIONS))
 
     @functools.wraps(command)

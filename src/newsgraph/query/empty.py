@@ -64,7 +64,7 @@ def why_no_ties(view: View, key: int | None) -> str:
     if reason := why_empty(view, key):
         return reason
     floor = view.selection.min_count
-    looser = "Try --correction fdr or a larger --alpha"
+    looser = f"Try {'--correction fdr or ' * (view.selection.correction == 'bonferroni')}a larger --alpha"
     if key is None:
         from newsgraph.graph.counts import without_lists
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import polars as pl
@@ -14,10 +14,13 @@ from newsgraph.names import name_key
 from newsgraph.query.descriptions import with_descriptions
 from newsgraph.query.frames import with_times
 from newsgraph.query.selection import require_types, types_meant
+from newsgraph.query.view import View
 from newsgraph.store import Store, queries, results, search
 from newsgraph.store.queries import integers, texts
 
 USUAL = "the usual spelling"
+_MOST_BEARERS = 10_000
+"""Of a name, that are sought in a slice."""
 
 REASONS = pl.Schema(
     integers("entity") | texts("alias", "matched_with") | {"probability": pl.Float64} | texts("reason")
@@ -30,19 +33,30 @@ Why = tuple[str | None, float | None, str]
 """The spelling that one was matched with, the probability of that match, and the reason."""
 
 
-def people(store: Store, name: str | None, types: str | Iterable[str], limit: int) -> pl.DataFrame:
+def people(
+    store: Store, name: str | None, types: str | Iterable[str], limit: int, options: Mapping[str, Any]
+) -> pl.DataFrame:
     if not 0 < limit < 2**31:
         raise NewsgraphError("The limit must be a number from 1 up.")
     with store.snapshot():
         build = results.require_build(store)
         require_types(build, kinds := types_meant(types, build))
-        if name is None:
-            keys = search.best_known(store, kinds, limit)
+        if any(value is not None for value in options.values()):
+            found = View(store, build, {**options, "types": kinds}).entities()
+            keys = (
+                found["key"].to_list()
+                if name is None
+                else search.search_entities(store, name, kinds, _MOST_BEARERS)
+            )
         else:
-            keys = search.search_entities(store, name, kinds, limit)
-        found = with_descriptions(store, queries.entities(store, keys))
+            keys = (
+                search.best_known(store, kinds, limit)
+                if name is None
+                else search.search_entities(store, name, kinds, limit)
+            )
+            found = with_descriptions(store, queries.entities(store, keys))
     ranked = pl.DataFrame({"key": keys}, {"key": pl.Int64}).join(found, on="key", maintain_order="left")
-    return with_times(ranked.drop("key"))
+    return with_times(ranked.drop("key").head(limit))
 
 
 def entity(store: Store, name: str) -> dict[str, Any]:

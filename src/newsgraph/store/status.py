@@ -72,19 +72,18 @@ def summary(status: Mapping[str, Any]) -> list[tuple[str, str]]:
     advice = "the daemon will add them" if running else "run `newsgraph build`"
     waiting = status["newly_readable"]
     counts = {**status, **{name: status[name] - waiting for name in ("set_aside", "stale_readings")}}
-    for name, topic, line in (
-        ("newly_readable", "Set aside", "articles in other languages: `newsgraph retag` will now read them"),
-        ("set_aside", "Set aside", "articles are kept but not in the graph: their language needs `--tagger`"),
-        ("lower_case", "Lower case", "articles have no capitals; they are guessed, so more names are missed"),
-        ("verdicts", "Verdicts", "in force"),
-        ("unbuilt_articles", "Unbuilt", f"articles are not in the graph yet: {advice}"),
-        ("unbuilt_verdicts", "Unbuilt", "changes to the verdicts are not applied yet: run `newsgraph build`"),
+    for name, topic, noun, line in (
+        ("newly_readable", "Set aside", "article", "not in English: `newsgraph retag` will now read them"),
+        ("set_aside", "Set aside", "article", "kept out of the graph, in a language that needs `--tagger`"),
+        ("lower_case", "Lower case", "article", "with no capitals: they are guessed, and names missed"),
+        ("verdicts", "Verdicts", "verdict", "in force"),
+        ("unbuilt_articles", "Unbuilt", "article", f"not in the graph yet: {advice}"),
+        ("unbuilt_verdicts", "Unbuilt", "change", "to the verdicts not applied yet: run `newsgraph build`"),
         (
-            "stale_readings",
-            "Stale",
-            "articles were read by another tagger or release; `newsgraph retag` uses the built-in one",
+            "stale_readings", "Stale", "article",
+            "read by an older release or another tagger: `newsgraph retag` reads them with the built-in one",
         ),
-    ):
+    ):  # fmt: skip
         if counts[name]:
-            lines.append((topic, f"{counts[name]:,} {line}"))
+            lines.append((topic, f"{counted(counts[name], noun)} {line}"))
     return lines
