@@ -69,26 +69,48 @@ def parameter_row(parameter):
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in (f"`{shown}`", meaning)) + " |"
 
 
+def option_table(rows):
+    return rows and "\n".join(["| Argument or option | Meaning |", "|---|---|", *rows])
+
+
+def slice_options(every):
+    """The rows that would stand in many tables, by the heading under which the index gives them once."""
+    rows = {
+        name: [parameter_row(one) for one in every[name].params] for name in ("people", "ties", "timeline")
+    }
+    shared = [
+        row for row in rows["ties"] if row in rows["timeline"] and not re.match(r".*--(store|output)", row)
+    ]
+    choosing = [row for row in shared if row in rows["people"]]
+    return {"choosing articles": choosing, "counting": [row for row in shared if row not in choosing]}
+
+
 def command_pages():
     """One page for each module of the command line, and an index."""
     groups = defaultdict(dict)
-    for name, command in commands(typer.main.get_command(app)):
+    every = dict(commands(typer.main.get_command(app)))
+    shared = slice_options(every)
+    for name, command in every.items():
         groups[inspect.getmodule(inspect.unwrap(command.callback))][name] = command
     index = []
     for module, members in groups.items():
         file = module.__name__.rpartition(".")[2] + ".md"
         sections = []
         for name, command in members.items():
-            rows = "\n".join(map(parameter_row, command.params))
-            table = rows and f"| Argument or option | Meaning |\n|---|---|\n{rows}"
-            sections += [f"## newsgraph {name}", markdown(command.help), table]
+            rows = list(map(parameter_row, command.params))
+            taken = [topic for topic, those in shared.items() if set(those) <= set(rows)]
+            rows = [row for row in rows if not any(row in shared[topic] for topic in taken)]
+            links = " and for ".join(
+                f"[{topic}](README.md#options-for-{topic.replace(' ', '-')})" for topic in taken
+            )
+            also = links and f"It also takes the options for {links}."
+            sections += [f"## newsgraph {name}", markdown(command.help), option_table(rows), also]
             index.append(f"| [`{name}`]({file}#newsgraph-{name.replace(' ', '-')}) | {command.short_help} |")
         yield f"commands/{file}", page(", ".join(members), *sections)
     introduction = "`newsgraph COMMAND --help` prints the same text, and `newsgraph --version` the version."
-    yield (
-        "commands/README.md",
-        page("Commands", introduction, "\n".join(["| Command | Does |\n|---|---|", *index])),
-    )
+    table = "\n".join(["| Command | Does |\n|---|---|", *index])
+    options = [f"## Options for {topic}\n\n{option_table(rows)}" for topic, rows in shared.items()]
+    yield "commands/README.md", page("Commands", introduction, table, *options)
 
 
 def member_section(owner, prefix, name):

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from newsgraph.matching.records.one_table import cluster
     from newsgraph.matching.records.two_tables import match
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Newsgraph",
     "NewsgraphError",

@@ -68,8 +68,9 @@ def test_mentions_that_cannot_be_used_are_reported(built, news):
 
 def test_a_labelled_name_is_found_however_it_is_typed(built):
     typed = [(unicodedata.normalize("NFD", PEOPLE[0]), "Zoë\xa0Achterberg"), (PEOPLE[1], "José O’Marra")]
-    report = built.eval_pairs([{"name_a": a, "name_b": b, "same": "1E+00"} for a, b in typed])
-    assert report.counts.right == 2
+    pairs = [{"name_a": a, "name_b": b, "same": "1E+00"} for a, b in typed]
+    assert built.eval_pairs(pairs).counts.right == 2
+    assert built.eval_paper(pairs).table["recall"][-1] == 1
 
 
 def test_ids_and_offsets_that_became_decimals(built):

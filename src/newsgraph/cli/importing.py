@@ -123,7 +123,7 @@ def _summarise(report: "ImportReport") -> None:
         "undated and so left out": report.undated,
         "deleted earlier, and left out": report.deleted,
         "files or pages of other kinds passed over": report.passed_over,
-        "rows or files failed": report.failed,
+        "row or file failed" if report.failed == 1 else "rows or files failed": report.failed,
     }
     print(
         "; ".join([f"Added {_articles(report.added)}", *(f"{n:,} {what}" for what, n in counts.items() if n)])

@@ -10,7 +10,7 @@ import polars as pl
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.eval import metrics
-from newsgraph.eval.resolution import judge_pairs, read_pairs
+from newsgraph.eval.resolution import as_printed, judge_pairs, read_pairs
 from newsgraph.matching.resolution import learned, paper, short_names
 from newsgraph.matching.resolution.corpus import Corpus
 from newsgraph.matching.resolution.entities import NOBODY
@@ -72,6 +72,7 @@ def run_experiment(store: Store, source: TableSource, encoding: str | None = Non
     pairs = read_pairs(source, encoding)
     settings = BuildSettings()
     corpus = load_corpus(store, settings.type_numbers, settings.repeats)
+    pairs = as_printed(pairs, corpus.spelled(corpus.forms, "text")["text"])
     theirs, within_two_hops = _paper_curves(corpus.as_printed(), pairs)
     ours, reach = _default_curve(corpus, pairs, settings)
     peaks = (

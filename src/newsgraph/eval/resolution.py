@@ -62,6 +62,18 @@ def read_pairs(source: TableSource, encoding: str | None = None) -> pl.DataFrame
     return table
 
 
+def as_printed(pairs: pl.DataFrame, printed: pl.Series) -> pl.DataFrame:
+    """The pairs with their names as the articles have them, where only the typography differs."""
+    texts = printed.unique().sort().to_frame("text").with_columns(plain=_plain("text"))
+    first = texts.unique("plain", keep="first")
+    return pairs.with_columns(
+        pl.when(pl.col(name).is_in(texts["text"].implode()))
+        .then(name)
+        .otherwise(_plain(name).replace(first["plain"], first["text"]))
+        for name in ("name_a", "name_b")
+    )
+
+
 def judge_pairs(pairs: pl.DataFrame, resolved: pl.DataFrame) -> PairReport:
     """A pair is merged if its two strings have the same commonest entity; a string never found has none.
 
@@ -70,13 +82,13 @@ def judge_pairs(pairs: pl.DataFrame, resolved: pl.DataFrame) -> PairReport:
     """
     usual = (
         resolved.drop_nulls()
-        .group_by(_plain("text"), "entity")
+        .group_by("text", "entity")
         .agg(pl.col("mentions").sum())
         .sort("mentions", "entity")
         .unique("text", keep="last")
     )
     for side in "ab":
-        entity = _plain(f"name_{side}").replace_strict(usual["text"], usual["entity"], default=None)
+        entity = pl.col(f"name_{side}").replace_strict(usual["text"], usual["entity"], default=None)
         pairs = pairs.with_columns(entity.alias(f"entity_{side}"))
     pairs = pairs.with_columns(merged=(pl.col("entity_a") == pl.col("entity_b")).fill_null(False))
     return PairReport(metrics.pairwise(pairs["merged"], pairs["same"]), pairs)
@@ -85,7 +97,8 @@ def judge_pairs(pairs: pl.DataFrame, resolved: pl.DataFrame) -> PairReport:
 def evaluate_pairs(store: Store, source: TableSource, encoding: str | None = None) -> PairReport:
     pairs = read_pairs(source, encoding)
     wanted = _plain("text").is_in(pl.concat(pairs.select(_plain("name_a", "name_b")).get_columns()).implode())
-    return judge_pairs(pairs, _mentions(store, wanted).select("text", entity="entity_id", mentions=1))
+    resolved = _mentions(store, wanted).select("text", entity="entity_id", mentions=1)
+    return judge_pairs(as_printed(pairs, resolved["text"]), resolved)
 
 
 def evaluate_entities(
