@@ -78,6 +78,7 @@ def test_ids_and_offsets_that_became_decimals(built):
     plain = {"article_id": "1", "start": "0", "end": "14", "authority_id": "7"}
     saved = {name: f"{value}.0" for name, value in plain.items()}
     assert built.evaluate_links([saved]).counts["exact first and last name"].right == 1
+    assert built.evaluate_links([plain | {"authority_id": "99"}]).counts["newsgraph"].missed == 1
     with pytest.raises(NewsgraphError, match="start is '', not a whole number"):
         built.evaluate_links([plain | {"start": None}])
     left, right = ([{"id": id, "name": PEOPLE[0], "born": "1950-01-03"}] for id in (1, 2))

@@ -168,9 +168,11 @@ def evaluate_links(
         if len(odd := gold[column].filter((offsets % 1 != 0).fill_null(True) | (offsets.abs() > 2**31))):
             raise NewsgraphError(f"A labelled mention's {column} is {odd[0] or ''!r}, not a whole number.")
         gold = gold.with_columns(offsets.cast(pl.Int64))
-    listed = gold["authority_id"].drop_nulls().unique()
+    # A label may name a row that the table lacks. That is a miss, and no error.
+    id = pl.col("authority_id")
+    known = list(authority.known(gold["authority_id"].drop_nulls()))
     gold = gold.with_row_index("left_id").with_columns(
-        pl.col("authority_id").replace(listed, authority.spelt(listed, name)),
+        pl.when(id.is_in(known)).then(id).otherwise(id.str.strip_suffix(".0")),
         article_id=stored_ids(store, gold["article_id"]),
     )
     articles = queries.articles(store).filter(pl.col("id").is_in(gold["article_id"].implode()))
