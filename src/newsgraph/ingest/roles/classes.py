@@ -41,6 +41,7 @@ def listed(section: str) -> dict[str, str]:
 
 
 _CLASS_OF_WORD = listed("classes")
+_PORTFOLIOS = word_set("titles", "portfolio")
 _CLASS_OF_TYPE = {"PERSON": "P", "ORG": "O", "PLACE": "L"}
 
 
@@ -80,7 +81,7 @@ class Lexicon(dict[str, str]):
             rest and (rest[-1] in self.roles or (first in self.roles and rest[-1] == "elect"))
         ):
             return "R"
-        if lower in self.modifiers:
+        if lower in self.modifiers or lower in _PORTFOLIOS:
             return "M"
         return "C" if word[0].isupper() else "z" if word.endswith(("ing", "based")) else "w"
 
