@@ -5,7 +5,7 @@
 
 The archive has the paper's proportions: about 0.4 names for each article, fame and surnames that follow
 power laws, people who keep to their own beat, spelling variants and bare surnames. It has no text.
-The paper's 9.3 million need 40 GB of free disk, and 10 more with --keep.
+The paper's 9.3 million need 40 GB of free disk, and 12 more with --keep.
 """
 
 import argparse
