@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from newsgraph.ingest.tagger.glued_names import glue_points
 from newsgraph.language.profiles import ENGLISH, Profile, profile
-from newsgraph.model import TYPES, Span
+from newsgraph.model import Span
 from newsgraph.names import fold, parse_person
 from newsgraph.names.people import PARTICLES, ROLES
 
@@ -38,9 +38,9 @@ class _Words:
         links = " ".join(language.patterns("linking")).split()
         # "van Dalen" keeps its first word, and "van Ajax" does not.
         self.leading = {
-            kind: re.compile(rf"(?>(?:[\W_]+|(?:{'|'.join(words)})(?:\s|$)|s\s)*)")
-            for kind in TYPES
-            if (words := [word for word in links if kind != "PERSON" or word not in PARTICLES] or ["(?!)"])
+            is_person: re.compile(rf"(?>(?:[\W_]+|(?:{'|'.join(words)})(?:\s|$)|s\s)*)")
+            for is_person in (False, True)
+            if (words := [word for word in links if not is_person or word not in PARTICLES] or ["(?!)"])
         }
         self.trailing = re.compile(rf"(?:\s?['’´`][sS]|\s(?:{'|'.join(links) or '(?!)'}))$")
         shortened = "|".join(["[A-Z]", *" ".join(language.patterns("name_endings")).split()])
@@ -109,7 +109,7 @@ def _trimmed_parts(surface: str, kind: str, words: _Words) -> Iterator[tuple[int
 
 
 def _trim(surface: str, start: int, end: int, kind: str, words: _Words) -> tuple[int, int]:
-    if leading := words.leading[kind].match(surface, start, end):
+    if leading := words.leading[kind == "PERSON"].match(surface, start, end):
         start = leading.end()
     while start < end:
         name = surface[start:end]
