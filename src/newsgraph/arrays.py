@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
+
+from newsgraph.deferred import pl
 
 Ints = NDArray[np.integer[Any]]
 Indices = Ints

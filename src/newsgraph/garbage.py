@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import ctypes
+import atexit
 import gc
 import platform
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ _KEPT = 128 << 20
 KEEPING_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(_KEPT)}
 """The environment that does for a new process what :func:`keeping_memory` does."""
 _TRIM_THRESHOLD, _MMAP_MAX = -1, -4
+_NEW_OBJECTS = 50_000
 
 
 @contextmanager
@@ -26,12 +27,23 @@ def no_collection() -> Iterator[None]:
             gc.enable()
 
 
+def collect_seldom() -> None:
+    """For a process of our own. By default Python looks after every 700 new objects, and once more at exit.
+
+    Most of ours are those of the libraries that it loads, and live as long as it does.
+    """
+    gc.set_threshold(_NEW_OBJECTS)
+    atexit.register(gc.freeze)
+
+
 @contextmanager
 def keeping_memory() -> Iterator[None]:
     """Have glibc reuse large blocks. Fresh pages cost three times as much as copying bytes to a worker."""
     if platform.libc_ver()[0] != "glibc":
         yield
         return
+    import ctypes
+
     libc = ctypes.CDLL(None)
     libc.mallopt(_MMAP_MAX, 0)
     libc.mallopt(_TRIM_THRESHOLD, _KEPT)

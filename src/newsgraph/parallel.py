@@ -16,7 +16,7 @@ from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
 from newsgraph.errors import NewsgraphError
-from newsgraph.garbage import KEEPING_MEMORY
+from newsgraph.garbage import KEEPING_MEMORY, collect_seldom
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -210,6 +210,7 @@ def _start_worker(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     if os.getppid() == parent:  # on Windows a launcher stands between us

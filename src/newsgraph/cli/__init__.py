@@ -34,6 +34,7 @@ from newsgraph.cli import (
 from newsgraph.cli.guards import guarded
 from newsgraph.cli.options import StorePath
 from newsgraph.cli.printing import harmless
+from newsgraph.garbage import collect_seldom
 
 app = typer.Typer(
     rich_markup_mode=None,
@@ -101,6 +102,7 @@ def _newsgraph(
 
 
 def main() -> None:
+    collect_seldom()
     sys.stdout = sys.stdout or io.StringIO()  # there is none after `>&-`
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names come in every script; pipes may not

@@ -13,6 +13,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from newsgraph.characters import respell
 from newsgraph.language.profiles import profile
 from newsgraph.model.annotations import WORD, hash_words
 
@@ -25,8 +26,6 @@ _BLANKED = (punctuation + digits).encode()
 _LETTERS = bytes.maketrans(_BLANKED, b" " * len(_BLANKED)).lower()
 _UNREAD = frozenset(map(chr, [*range(0x300, 0x370), 0xAD]))
 """Accents, and the soft hyphen."""
-_ASCII = bytes(range(128))
-_FEW_CHARACTERS = 30
 
 
 def topic_words(text: str, language: str) -> NDArray[np.uint16]:
@@ -66,14 +65,7 @@ def context_words(
 
 def _plain(text: str) -> bytes:
     """Words of any script, in lower case and without accents, so that languages spell a name alike."""
-    data = text.encode()
-    others = set() if text.isascii() else set(data.translate(None, _ASCII).decode())
-    if len(others) > _FEW_CHARACTERS:
-        data = text.translate({ord(other): _letters(other) for other in others}).encode()
-    else:  # a search for each is far quicker than one pass that looks every character up
-        for other in others:
-            data = data.replace(other.encode(), _letters(other).encode())
-    return data.translate(_LETTERS)
+    return respell(text, _letters).encode().translate(_LETTERS)
 
 
 @lru_cache(1 << 14)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from newsgraph.language.profiles import ENGLISH, profile
+from newsgraph.language.profiles import ENGLISH, profile, profiles
 
 TABLE = Path(__file__).with_name("common_words.npz")
 """Made by training/common_words.py: for each word and language, the log of its share over ``FLOOR``."""
@@ -43,7 +43,7 @@ def language_of(title: str, text: str, given: str | None = None) -> str:
 def language_code(name: str | None) -> str | None:
     """ISO 639-1, or else 639-3, for a code, a tag or an English name: "de", "ger", "de-AT", "GERMAN"."""
     word = re.split(r"[-_,;(]", name or "")[0].strip().lower()
-    if word in ("", "en"):
+    if not word or word in profiles():
         return word or None
     from iso639 import Lang
     from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue

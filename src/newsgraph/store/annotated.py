@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from newsgraph.arrays import from_records
+from newsgraph.deferred import pl
 from newsgraph.model.annotations import CHAIN, MENTION, UNREAD, Annotations, text_key
 from newsgraph.store import packing, results
 from newsgraph.store.connection import AMONG, Store, listed

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 import sqlite3
 import sys
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Final
+
+from newsgraph.characters import respell
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -35,8 +37,7 @@ _PLAIN = {
     **dict(zip("άέήίόύώϊϋΆΈΉΊΌΎΏёЁ", "αεηιουωιυαεηιουωее", strict=True)),
     "\N{SOFT HYPHEN}": "",
 }
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_SPECIAL = re.compile(f"[{''.join(_PLAIN)}{_UNSPACED}]")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 
 
 def spelt(text: str) -> str:
@@ -44,7 +45,12 @@ def spelt(text: str) -> str:
 
     The other accents go here. In a script without spaces each character is a word, and so a word a phrase.
     """
-    return text if text.isascii() else _SPECIAL.sub(lambda found: _PLAIN.get(found[0], f" {found[0]} "), text)
+    return respell(text, _spelling)
+
+
+@lru_cache(1 << 14)
+def _spelling(character: str) -> str:
+    return f" {character} " if _UNSPACED.match(character) else _PLAIN.get(character, character)
 
 
 def pieces(article: int, text: str) -> list[tuple[int, bytes]]:

@@ -10,11 +10,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 
 import numpy as np
-import polars as pl
 
+from newsgraph.deferred import pl
 from newsgraph.erasure import Erased
 from newsgraph.model.annotations import CHAIN, MENTION
-from newsgraph.model.links import FIELD, RECORD
 from newsgraph.store import annotated, texts
 from newsgraph.store.connection import AMONG, Store, listed
 from newsgraph.store.migrations import scrubbing
@@ -107,6 +106,12 @@ def delete_authority_rows(
     store: Store, entities: Collection[int], holds: Callable[[list[str]], bool]
 ) -> None:
     """From the copies of linked tables: the rows of these entities, and those whose cells pass a test."""
+    from newsgraph.model.links import FIELD, RECORD
+
+    def without(ids: set[str], entries: str) -> str:
+        """An entry of the index has its row's id second, and one of the sample has nothing else."""
+        return RECORD.join(entry for entry in entries.split(RECORD) if entry.split(FIELD)[:2][-1] not in ids)
+
     db = store.db
     for name, parquet in db.execute("SELECT name, rows FROM authorities").fetchall():
         sql = f"SELECT authority_id FROM links WHERE authority = ? AND outcome = 'link' AND entity {AMONG}"
@@ -122,15 +127,10 @@ def delete_authority_rows(
             db.execute(
                 f"DELETE FROM {table_name} WHERE authority = ? AND {column} {AMONG}", [name, listed(ids)]
             )
-        db.create_function("others", 1, partial(_without_ids, ids))
+        db.create_function("others", 1, partial(without, ids))
         if ids:
             db.execute("UPDATE authority_names SET entries = others(entries) WHERE authority = ?", [name])
     db.execute("DELETE FROM authority_names WHERE entries = ''")
-
-
-def _without_ids(ids: set[str], entries: str) -> str:
-    """An entry of the index has its row's id second, and one of the sample has nothing else."""
-    return RECORD.join(entry for entry in entries.split(RECORD) if entry.split(FIELD)[:2][-1] not in ids)
 
 
 def drop_unused_names(store: Store) -> None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 import numpy as np
-import polars as pl
 
+from newsgraph.deferred import pl
 from newsgraph.model.roles import Definition, Descriptions, Role, Title
 from newsgraph.names.lexicon import sections
 from newsgraph.store import results

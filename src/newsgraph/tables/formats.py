@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import Any
 
-import polars as pl
-
+from newsgraph.deferred import pl
 from newsgraph.tables.delimited import read_delimited
 from newsgraph.tables.json_records import read_json
 from newsgraph.tables.parquet import read_parquet

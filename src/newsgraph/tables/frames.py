@@ -10,8 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
-import polars as pl
-
+from newsgraph.deferred import pl
 from newsgraph.errors import NewsgraphError
 from newsgraph.paths import user_path
 from newsgraph.tables import formats, wikidata
@@ -24,7 +23,7 @@ from newsgraph.tables.rows import Problem, encodable
 from newsgraph.tables.sheets import one_table, read_workbook
 from newsgraph.tables.streams import File, codec, explained, format_of, unpack
 
-TableSource: TypeAlias = str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | Iterable[Mapping[str, Any]]
+TableSource: TypeAlias = "str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | Iterable[Mapping[str, Any]]"
 """A path, a Polars or pandas frame, or rows."""
 
 T = TypeVar("T")

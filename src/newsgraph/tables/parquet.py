@@ -5,9 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Iterator
 
-import polars as pl
-import polars.selectors as cs
-
+from newsgraph.deferred import pl
 from newsgraph.errors import NewsgraphError
 from newsgraph.tables.limits import MAX_WHOLE, check_expansion, check_width
 from newsgraph.tables.streams import File
@@ -29,7 +27,10 @@ def read_parquet(file: File) -> Iterator[pl.DataFrame]:
         unpacked = 0
         for frame in table.collect_batches(chunk_size=_SLICE):
             # The file keeps a text once, however many rows have it.
-            sizes = frame.select(cs.string().str.len_bytes(), (cs.categorical() | cs.enum()).cat.len_bytes())
+            sizes = frame.select(
+                pl.selectors.string().str.len_bytes(),
+                (pl.selectors.categorical() | pl.selectors.enum()).cat.len_bytes(),
+            )
             unpacked += sum(int(column.cast(pl.Int64).sum()) for column in sizes)
             check_expansion(file.name, size, unpacked)
             yield frame

@@ -8,8 +8,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import fastexcel
-import polars as pl
 
+from newsgraph.deferred import pl
 from newsgraph.errors import NewsgraphError
 from newsgraph.tables.columns import column_key
 from newsgraph.tables.layout import HEADER_ROWS, find_header, has_any, header_names, is_footer

@@ -13,10 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-import polars as pl
-import polars.selectors as cs
 from xopen import xopen
 
+from newsgraph.deferred import pl
 from newsgraph.errors import NewsgraphError
 from newsgraph.paths import user_path
 from newsgraph.tables.frames import cell_text
@@ -140,15 +139,18 @@ def _write_parquet(
 
 def _iso_times(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(
-        cs.datetime(time_zone="*").dt.convert_time_zone("UTC").dt.to_string("%Y-%m-%dT%H:%M:%S%.fZ"),
-        cs.datetime(time_zone=None).dt.to_string("%Y-%m-%dT%H:%M:%S%.f"),
-        cs.date().cast(pl.String),
+        pl.selectors.datetime(time_zone="*")
+        .dt.convert_time_zone("UTC")
+        .dt.to_string("%Y-%m-%dT%H:%M:%S%.fZ"),
+        pl.selectors.datetime(time_zone=None).dt.to_string("%Y-%m-%dT%H:%M:%S%.f"),
+        pl.selectors.date().cast(pl.String),
     )
 
 
 def _flat(frame: pl.DataFrame) -> pl.DataFrame:
     frame = frame.with_columns(
-        cs.by_dtype(pl.List(pl.String)).list.join("; "), (cs.categorical() | cs.enum()).cast(pl.String)
+        pl.selectors.by_dtype(pl.List(pl.String)).list.join("; "),
+        (pl.selectors.categorical() | pl.selectors.enum()).cast(pl.String),
     )
     return frame.with_columns(
         pl.Series(column.name, [cell_text(value) for value in column.to_list()], pl.String)

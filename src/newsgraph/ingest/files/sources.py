@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import glob
 import os
+import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -13,8 +14,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
+from newsgraph.deferred import pl
 from newsgraph.errors import NewsgraphError
 from newsgraph.ingest.dates import AmbiguousDate, DateOrder, infer_order, parse_date
 from newsgraph.ingest.files import advice, clippings
@@ -75,7 +75,11 @@ def _is_path(source: object) -> bool:
 
 
 def _is_frame(source: object) -> bool:
-    return isinstance(source, pl.DataFrame | pl.LazyFrame) or hasattr(source, "iloc")
+    return _is_polars(source) or hasattr(source, "iloc")
+
+
+def _is_polars(source: object) -> bool:
+    return "polars" in sys.modules and isinstance(source, pl.DataFrame | pl.LazyFrame)
 
 
 def _paths(name: str | os.PathLike[str]) -> list[Path]:
@@ -293,7 +297,7 @@ def _problem(error: NewsgraphError) -> Problem:
 
 
 def _memory(source: Any) -> Records:
-    if isinstance(source, pl.DataFrame | pl.LazyFrame):
+    if _is_polars(source):
         yield from frame_records("row", source.lazy().collect())
         return
     for number, row in enumerate(python_rows(source), 1):
