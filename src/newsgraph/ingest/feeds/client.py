@@ -13,6 +13,7 @@ from typing import NamedTuple, Self
 
 import aiohttp
 from w3lib.http import basic_auth_header
+from zlib_ng import zlib_ng
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.ingest.feeds import addresses, schedule
@@ -25,6 +26,9 @@ MAX_REDIRECTS = 8
 MAX_CRAWL_DELAY = 60.0
 SHORT_PAUSE = 10.0
 """A pause that a server asks for is waited out if no longer than this; otherwise the request is put off."""
+
+# Pages are inflated on the event loop, and this takes three fifths of the time that zlib does.
+aiohttp.set_zlib_backend(zlib_ng)
 
 
 class FetchError(NewsgraphError):

@@ -120,7 +120,7 @@ def parse_html(html: bytes, content_type: str | None = None) -> etree._Element |
 
 
 def _parse(html: str) -> etree._Element | None:
-    if html.count("<") > MAX_TAGS:
+    if len(html) > MAX_TAGS and html.count("<") > MAX_TAGS:
         raise NewsgraphError(f"the page has more than {MAX_TAGS:,} tags")
     if _CROWDED_TAG.search(html) and _CROWDED_TAG.search(_SCRIPT.sub("", html)):  # code can look like one
         raise NewsgraphError("a tag of the page has more than 10,000 attributes")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 
 from lxml import etree
 
@@ -16,7 +17,8 @@ _UNSEEN = (
 )
 _INLINE_TAGS = """a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd mark nobr q ruby s
 samp small span strike strong sub sup time tt u var wbr"""
-_INLINE, _CELLS = frozenset(_INLINE_TAGS.split()), frozenset({"td", "th"})
+_INLINE = frozenset(_INLINE_TAGS.split())
+_NO_REGION = _INLINE | {"td", "th"}
 _BOILERPLATE_TAGS = frozenset({"aside", "nav", "footer", "header", "figcaption", "dialog", "menu"})
 _BOILERPLATE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "dialog", "search"})
 _NEVER_BOILERPLATE = frozenset({"html", "body", "article", "main", "h2", "h3", "h4", "tr"})
@@ -35,6 +37,7 @@ _STATE_NAME = re.compile(
 _BODY_NAME = re.compile(r"(?:article|story|entry|post)-*(?:body|content|text)\b|\bbody-*(?:text|copy)\b")
 _HIDDEN_NAME = re.compile(r"sr-only|screen-?reader|visually-?hidden|print-?only|(?<!\S)hid(?:e|den)(?!\S)")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+_BOILERPLATE, _BODY, _HIDDEN = 1, 2, 4
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 _SENTENCE_END = re.compile(r"[.!?…。！？।؟۔][\"'”’»)\]]*$")
 
@@ -74,6 +77,8 @@ class Block:
 class _Paragraph:
     """The pieces of the block being read."""
 
+    __slots__ = ("furnished", "linked", "links", "pieces")
+
     def __init__(self) -> None:
         self.pieces: list[str] = []
         self.linked = self.links = self.furnished = 0
@@ -82,18 +87,18 @@ class _Paragraph:
         text = " ".join("".join(self.pieces).split())
         if not text:
             return None
-        sentence = _SENTENCE_END.search(text[-6:]) is not None
+        sentence = not text[-1].isalnum() and _SENTENCE_END.search(text[-6:]) is not None
         pointer = self.linked > (0.9 if sentence else 0.6) * len(text)
         return Block(text, region, self.linked, sentence, pointer, self.furnished > 0.7 * len(text))
 
     def close_inline(self, element: etree._Element, start: int, linked: int, links: int) -> None:
         """Judge the inline element whose pieces begin at ``start``, given the tallies from before it."""
-        length, attributes = len("".join(self.pieces[start:]).strip()), dict(element.items())
+        attributes = dict(element.items())
         boilerplate, _, hidden = _judge_name(attributes.get("class", ""))
+        inside = self.links - links if start else 0
+        length = len("".join(self.pieces[start:]).strip()) if boilerplate or inside >= 3 else 0
         # Nothing but links, in the middle of a sentence, is a card that opens when the mouse is over a name.
-        card = (
-            start and self.links - links >= 3 and length - (self.linked - linked) < 2 * (self.links - links)
-        )
+        card = inside >= 3 and length - (self.linked - linked) < 2 * inside
         if hidden or card or _is_hidden(attributes):
             del self.pieces[start:]
             self.linked, self.links = linked, links
@@ -119,7 +124,9 @@ def split_blocks(root: etree._Element) -> tuple[list[Block], list[Region]]:
         starting = event == "start"
         if starting:
             tag, text = element.tag, element.text
-            if tag == "a":
+            if tag not in _NO_REGION:
+                mark = _enter(element, tag, region)
+            elif tag == "a":
                 mark = element.get("href") is not None
                 in_link += mark
                 paragraph.links += mark
@@ -127,7 +134,7 @@ def split_blocks(root: etree._Element) -> tuple[list[Block], list[Region]]:
                 mark = (paragraph, len(paragraph.pieces), paragraph.linked, paragraph.links)
             elif tag in _INLINE:
                 mark = False
-            elif tag in _CELLS and all(child.tag in _INLINE for child in element):
+            elif all(child.tag in _INLINE for child in element):
                 mark = None  # a cell of data joins its row; a cell that lays out the page is a region
             else:
                 mark = _enter(element, tag, region)
@@ -166,31 +173,36 @@ def _is_hidden(attributes: dict[str, str]) -> bool:
 
 
 def _enter(element: etree._Element, tag: str, parent: Region) -> Region:
-    attributes = dict(element.items())  # quicker than asking lxml for six of them
-    get = attributes.get
-    name = f"{get('class', '')} {get('id', '')} {get('itemprop', '')}".strip()
-    boilerplate, body, hidden = _judge_name(name)
-    boilerplate = (
-        ((boilerplate or hidden) and tag not in _NEVER_BOILERPLATE)
-        or tag in _BOILERPLATE_TAGS
-        or get("role") in _BOILERPLATE_ROLES
-        or _is_hidden(attributes)
-        or (tag == "figure" and next(element.iter("table", "blockquote"), None) is None)
-    )
+    name, body, boilerplate = "", False, tag in _BOILERPLATE_TAGS
+    if items := element.items():  # quicker than asking lxml for six of them
+        attributes = dict(items)
+        get = attributes.get
+        if len(items) == 1 and items[0][0] == "class":
+            name = items[0][1].strip()
+        else:
+            name = f"{get('class', '')} {get('id', '')} {get('itemprop', '')}".strip()
+            boilerplate = boilerplate or get("role") in _BOILERPLATE_ROLES or _is_hidden(attributes)
+        named, body, hidden = _judge_name(name)
+        boilerplate = boilerplate or ((named or hidden) and tag not in _NEVER_BOILERPLATE)
+    if tag == "figure" and not boilerplate:
+        boilerplate = next(element.iter("table", "blockquote"), None) is None
     return Region(tag, name, parent, boilerplate, parent.boilerplate_depth + boilerplate, body)
 
 
 @lru_cache(maxsize=8192)
 def _judge_name(name: str) -> tuple[bool, bool, bool]:
     """Whether an element's classes call it boilerplate, the article's body, and hidden."""
-    name = _CAMEL.sub("-", name[:300]).lower()
-    kinds = set(map(_judge_word, name.split()))
-    return "boilerplate" in kinds and "body" not in kinds, "body" in kinds, bool(_HIDDEN_NAME.search(name))
+    kinds = reduce(or_, map(_judge_word, name[:300].split()), 0)
+    return kinds & (_BOILERPLATE | _BODY) == _BOILERPLATE, kinds & _BODY > 0, kinds & _HIDDEN > 0
 
 
 @lru_cache(maxsize=1 << 15)
-def _judge_word(word: str) -> str | None:
+def _judge_word(word: str) -> int:
     """Classes recur far more often than their combinations do."""
+    word = _CAMEL.sub("-", word).lower()
+    hidden = _HIDDEN if _HIDDEN_NAME.search(word) else 0
     if _STATE_NAME.match(word):
-        return None
-    return "boilerplate" if _BOILERPLATE_NAME.search(word) else "body" if _BODY_NAME.search(word) else None
+        return hidden
+    return hidden | (
+        _BOILERPLATE if _BOILERPLATE_NAME.search(word) else _BODY if _BODY_NAME.search(word) else 0
+    )

@@ -71,7 +71,7 @@ async def _collect(services: Services, item: Item, feed: Feed) -> None:
             return
         with services.holding():
             prepared = await _read(services, entry, feed, page)
-            outcome = await services.db.call(saving.save, item, entry, prepared, retry_at)
+            outcome = await services.db.call_grouped(saving.save, item, entry, prepared, retry_at)
             if outcome is None:
                 prepared = await _read(services, entry, feed, "another page stands in for the article")
                 outcome = await services.db.call(saving.save, item, entry, prepared, retry_at)
