@@ -58,7 +58,8 @@ def last_name(name: str) -> str:
 def places_of(surnames: Collection[str], text: str) -> Iterator[Place]:
     """Where any of these folded words stands, perhaps with the s of a genitive or a plural."""
     found = list(_WORD.finditer(text)) if surnames else []
-    for last in range(len(found)):
+    tails = {form[at:] for name in surnames for form in (name, f"{name}s") for at in range(len(form) + 1)}
+    for last in [number for number, word in enumerate(found) if _letters(word[0]) in tails]:
         for place, joined in islice(_runs_to(found, last), 3):
             if (joined in surnames or joined.removesuffix("s") in surnames) and " " not in text[
                 slice(*place)

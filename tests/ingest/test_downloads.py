@@ -8,6 +8,7 @@ from support import downloads as d
 from support.downloads import STORIES, as_docx, as_html, as_rtf, as_text, zipped
 
 from newsgraph.ingest.files.columns import Columns
+from newsgraph.ingest.files.documents import word_paragraphs
 from newsgraph.ingest.files.saved_pages import SavedPage, extract_article
 from newsgraph.ingest.files.sources import Reader
 from newsgraph.ingest.printed_dates import printed_date
@@ -150,3 +151,11 @@ def test_a_chronology_is_one_article(tmp_path, name, save):
 )
 def test_prose_is_no_date_line(line):
     assert printed_date(line) is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
+def test_letters_that_rtf_leaves_unescaped_are_read(encoding):
+    rtf = r"{\rtf1\ansi Müller met Jos\'e9 at the café, and said “no” to all of it.\par}"
+    assert word_paragraphs("a.rtf", rtf.encode(encoding)) == [
+        "Müller met José at the café, and said “no” to all of it."
+    ]

@@ -94,10 +94,12 @@ class KeySet:
         return self.db.execute("SELECT 1 FROM key_set WHERE key = ?", (key,)).fetchone() is not None
 
 
+_NO_CUES = "readings.article IN (SELECT article FROM readings WHERE cues IS NULL)"
+"""Put so, the test reads two small indexes and not the annotations."""
 _STALE = f"""
-    readings.article = key AND (tagger != json_extract(?1, '$.en') OR cues IS NULL) AND given IS NULL
+    readings.article = key AND (tagger != json_extract(?1, '$.en') OR {_NO_CUES}) AND given IS NULL
     AND (tagger != coalesce(json_extract(?1, '$.' || language), json_extract(?1, '$.other'), tagger)
-        OR language = 'en' AND cues IS NULL)
+        OR language = 'en' AND {_NO_CUES})
     AND (characters = 0 OR NOT EXISTS (SELECT 1 FROM origins WHERE origins.article = key AND {DROPPED}))"""
 
 

@@ -75,10 +75,13 @@ def _are_repeats(store: Store, rows: Sequence[tuple[Any, ...]]) -> NDArray[np.bo
 def load_mentions(store: Store, articles: Collection[int]) -> pl.DataFrame:
     """:func:`annotated.load_mentions`, with ``aside`` marking all that does not count."""
     with store.snapshot():
-        repeats = np.concatenate(
-            [_are_repeats(store, rows) for rows in annotated.scan(store, COLUMNS, articles)]
-        )
-        return annotated.load_mentions(store, articles).with_columns(pl.col("aside") | pl.Series(repeats))
+        parts = [
+            annotated.unpack(rows, 1, MENTION).with_columns(
+                pl.col("aside") | pl.Series(_are_repeats(store, rows))
+            )
+            for rows in annotated.scan(store, COLUMNS, articles)
+        ]
+        return annotated.follow_splits(store, pl.concat(parts))
 
 
 def latest_articles(store: Store, entities: Iterable[int], limit: int) -> set[int]:

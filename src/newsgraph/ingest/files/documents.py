@@ -88,6 +88,14 @@ def _word_text(paragraph: etree._Element) -> str:
     return "".join(piece.text or _WORD_MARKS.get(local_name(piece), "") for piece in pieces).strip()
 
 
+def _rtf_source(content: bytes) -> str:
+    """RTF should escape all but ASCII. Some programs write UTF-8 instead, and older ones their code page."""
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return content.decode("cp1252", "replace")
+
+
 def _rtf_paragraphs(name: str, content: bytes) -> list[str]:
     striprtf = import_module("striprtf.striprtf")  # it has no types
 
@@ -101,7 +109,7 @@ def _rtf_paragraphs(name: str, content: bytes) -> list[str]:
     if not content.rstrip(b"\0 \r\n").endswith(b"}"):
         raise NewsgraphError(f"{name}: it is cut short; download it again.")
     try:
-        rtf = striprtf.remove_pict_groups(content.decode("cp1252", "replace")).replace("\0", "")
+        rtf = striprtf.remove_pict_groups(_rtf_source(content)).replace("\0", "")
         depths = accumulate(1 if brace[0] == "{" else -1 for brace in re.finditer("[{}]", rtf))
         if any(depth > _RTF_DEPTH for depth in depths):
             raise NewsgraphError(f"{name}: {TOO_DEEP}.")
