@@ -1,4 +1,4 @@
-"""A store of format 2, from ``formats/write_2.py``. Once the format is released, the file never changes.
+"""A store of format 2, from ``formats/write_2.py``. The format is frozen, so the file never changes.
 
 It is ``1-daemon.db``, upgraded, with the demo's first 150 articles and one in German. It has verdicts,
 links, a watch-list, a deleted article and an erased person.
@@ -11,6 +11,7 @@ import pytest
 
 import newsgraph
 from newsgraph.demo import sample_articles
+from newsgraph.store.indexes import add_indexes
 
 ARTICLES = {article["id"]: article for article in sample_articles()}
 
@@ -45,9 +46,11 @@ def test_it_opens_whole(old):
     keeps_its_decisions(old)
 
 
-def test_its_tables_are_those_of_a_new_store(old, news):
-    """This fails if the folder of format 2 is edited."""
-    sql = "SELECT name, sql FROM sqlite_master WHERE type = 'table' ORDER BY name"
+def test_its_schema_is_that_of_a_new_store(old, news):
+    """This fails if the folder of format 2 is edited. A change needs a new folder, which both stores get."""
+    for each in (old, news):
+        add_indexes(each._store)  # which are no part of the format
+    sql = "SELECT type, name, sql FROM sqlite_master ORDER BY name"
     assert old._store.db.execute(sql).fetchall() == news._store.db.execute(sql).fetchall()
 
 

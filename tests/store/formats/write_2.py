@@ -1,4 +1,4 @@
-"""Write ``2-study.db.xz``, and print the counts that its test expects. Run it only while format 2 is open."""
+"""How ``2-study.db.xz`` was written. Format 2 is frozen: copy this for the next one, and do not run it."""
 
 import lzma
 import tempfile
