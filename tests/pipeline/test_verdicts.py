@@ -10,6 +10,7 @@ from support.stories import about, crowd, entities_of, load, same, stories
 
 import newsgraph
 from newsgraph import NewsgraphError
+from newsgraph.pipeline import touched
 from newsgraph.store import results
 
 
@@ -310,3 +311,16 @@ def test_a_retype_holds_through_builds_and_is_undone(news, types):
     for name, kind, problem in (("Di Vexley", "all", "not one type"), ("Nemo Nil", "org", "Nobody")):
         with pytest.raises(NewsgraphError, match=problem):
             news.retype(name, kind)
+
+
+def test_undoing_a_retype_gives_back_the_id_and_all_the_bare_names(news, monkeypatch):
+    monkeypatch.setattr("newsgraph.pipeline.build.SMALL", 0)
+    bare = stories("bare", 3 * touched.MOST, "The ~ critics of [Harlandt] met at the ~.")
+    load(news, about("Roe Harlandt", 400, prefix="m"), bare, crowd())
+    load(news, about("Roe Harlandt", 1, prefix="a"))  # so that the id does not follow from the first article
+    before = sorted(news.entities().select("id", "name", "articles").rows())
+    assert news.people("Roe Harlandt")[0, "articles"] > 401 + 2 * touched.MOST
+    news.retype("Roe Harlandt", "org")
+    news.undo()
+    assert not news.last_build().full
+    assert sorted(news.entities().select("id", "name", "articles").rows()) == before

@@ -28,6 +28,8 @@ class News(NamedTuple):
     """The words of the new bare names."""
     grown: list[int]
     """The words whose old bare names are to be judged again."""
+    answered: list[int]
+    """The words to which the new full names answer."""
 
 
 def has_grown(total: pl.Expr, gain: pl.Expr) -> pl.Expr:
@@ -83,6 +85,7 @@ def _add_names(
         [*_outvoted(tallies, texts, settings), *risen],
         added["bare"]["key"].to_list(),
         [*statistics.load("bare", grown("answered"))["key"], *grown("bare")],
+        added["answered"]["key"].to_list(),
     )
 
 

@@ -65,15 +65,21 @@ class Revision:
         texts = annotated.load_names(store, names)["text"]
         held = postings.load(store, references=[key for text in texts for key in reference_keys(text)])
         heads = held.filter("head", pl.col("name").is_in(names.implode()))
-        stale = held.join(heads.filter(~pl.col("article").is_in(list(self._waiting))), on=_CHAIN, how="semi")
+        is_built = ~pl.col("article").is_in(list(self._waiting))
+        stale = held.join(heads.filter(is_built), on=_CHAIN, how="semi")
         unbuilt = now.filter(~pl.col("value").is_in(list(self._settings.type_numbers)))["key"]
         names = names.filter(~names.is_in(unbuilt.implode()))  # those need only be taken out
         named = self._read(set(unpacking.articles_with(store, names)).difference(self._waiting))
         chains = named.chains.filter(pl.col("name").is_in(names.implode())).select("article", "number")
         news = new_names.add_chains(store, self.statistics, named.having(chains), self._settings)
+        # A person who comes back is owed the bare names that were left to nobody, however many they are.
+        orphans = postings.load_unresolved(store, news.answered).filter("head", "bare", is_built)
+        stale = pl.concat([stale, orphans.join(stale, on=_CHAIN, how="anti")])
+        orphans = orphans.select("article", number="chain").join(chains, on=chains.columns, how="anti")
         sample = touched.sample_blocks(store, self.statistics, news, stale, self._waiting, 0)
-        pieces = [named, self._read(set(sample.chains["article"]) - set(named.articles["key"]))]
-        self._resolve(sample, Piece(*map(pl.concat, zip(*pieces, strict=True))), chains, [])
+        more = {*sample.chains["article"], *orphans["article"]} - set(named.articles["key"])
+        piece = Piece(*map(pl.concat, zip(named, self._read(more), strict=True)))
+        self._resolve(sample, piece, pl.concat([chains, orphans]), [], (chains, orphans))
 
     def _read(self, keys: Collection[int]) -> Piece:
         return self._counted(unpacking.read(self._store, keys)[0])
@@ -82,8 +88,19 @@ class Revision:
         known = passages.load_repeated(self._store, batch.printings["passage"])
         return Piece(*batch.without(pl.concat([self.repeated, known]).unique("passage", keep="first")))
 
-    def _resolve(self, sample: touched.Sample, piece: Piece, new: pl.DataFrame, keys: list[int]) -> None:
-        """Clusters for the full names of the open blocks, then lasting keys for them, then the bare names."""
+    def _resolve(
+        self,
+        sample: touched.Sample,
+        piece: Piece,
+        new: pl.DataFrame,
+        keys: list[int],
+        retyped: tuple[pl.DataFrame, pl.DataFrame] | None = None,
+    ) -> None:
+        """Clusters for the full names of the open blocks, then lasting keys for them, then the bare names.
+
+        Args:
+            retyped: Among the ``new`` chains, those whose type changed, and the bare ones that may join them.
+        """
         store, settings = self._store, self._settings
         corpus, chains = touched.load_sample(store, self.statistics, sample, piece, new, settings)
         is_bare = corpus.chains["partial"].to_numpy()
@@ -98,6 +115,9 @@ class Revision:
             store, chains.filter(is_bare).filter(~is_known), bare[~is_known], clusters[~is_bare]
         )[0]
         clusters[is_bare] = np.where(chains["free"].to_numpy()[is_bare], bare, clusters[is_bare])
+        if retyped:
+            clusters, lasting = _restore(store, chains.with_columns(entity=clusters), *retyped)
+            keys_of = {label: lasting.get(key, key) for label, key in keys_of.items()}
 
         free = chains.filter("free").select(_CHAIN)
         now = entities.post(corpus, clusters).join(free, on=_CHAIN, how="semi")
@@ -145,6 +165,24 @@ def _continue(
     return chains.select(pl.when("free").then(key).otherwise("cluster")).to_series().to_numpy(), dict(
         keys.iter_rows()
     )
+
+
+def _restore(
+    store: Store, chains: pl.DataFrame, retyped: pl.DataFrame, orphans: pl.DataFrame
+) -> tuple[np.ndarray, dict[int, int]]:
+    """Each chain's ``entity``, if orphans go only to the retyped; and the ids that those get back, by key."""
+    retyped, orphans = (each.rename({"number": "chain"}) for each in (retyped, orphans))
+    own = chains.join(retyped, on=_CHAIN).filter(pl.col("entity") != NOBODY)["entity"]
+    strays = chains.filter(~pl.col("entity").is_in(own.implode())).join(orphans, on=_CHAIN)
+    chains = chains.update(strays.select(*_CHAIN, entity=pl.lit(NOBODY, pl.Int64)), on=_CHAIN)
+    is_new = pl.col("free").all() & (pl.col("cluster").is_null().mean() > 0.5)
+    new = chains.filter(pl.col("entity").is_in(own.implode())).filter(is_new.over("entity"))
+    ended = results.load(store, "retired_ids", "WHERE successor IS NULL")
+    votes = ids.count_votes(new.clear(), ended, new)
+    taken = [*postings.existing(store, votes["key"]), *chains["entity"].unique()]  # as by an ignored cluster
+    votes = votes.filter(~pl.col("key").is_in(taken))
+    lasting = dict(ids.assign_keys(votes, votes["entity"].unique(), votes["key"]).iter_rows())
+    return chains["entity"].replace(lasting).to_numpy(), lasting
 
 
 def _differences(store: Store, was: pl.DataFrame, now: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
