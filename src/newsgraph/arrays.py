@@ -23,7 +23,9 @@ _MOST_SHARDS = 24
 
 def schema(**columns: str) -> pl.Schema:
     """A schema from the columns of each Polars type: ``schema(Int32="a b", String="reason")``."""
-    return pl.Schema({name: getattr(pl, dtype) for dtype, names in columns.items() for name in names.split()})
+    return pl.Schema(
+        {name: getattr(pl, dtype)() for dtype, names in columns.items() for name in names.split()}
+    )
 
 
 def conform(frame: pl.DataFrame, declared: pl.Schema) -> pl.DataFrame:
@@ -108,15 +110,20 @@ def find(ordered: NDArray[Any], values: NDArray[Any], wanted: NDArray[Any]) -> N
     """The value beside each ``wanted`` key in ascending keys, or 0. Unlike a join, it costs what is asked."""
     if not len(ordered):
         return np.zeros(len(wanted), values.dtype)
-    at = np.searchsorted(ordered, wanted).clip(max=len(ordered) - 1)
+    order, at = np.argsort(wanted), np.empty(len(wanted), np.int64)  # in order, the search stays in the cache
+    at[order] = np.searchsorted(ordered, wanted[order]).clip(max=len(ordered) - 1)
     return np.where(ordered[at] == wanted, values[at], 0)
 
 
 def rows_with(frame: pl.DataFrame, column: str, wanted: NDArray[Any]) -> pl.DataFrame:
     """The rows with these distinct values in an ascending column, at the cost of what is asked."""
     ordered = frame[column].to_numpy()
-    starts, ends = np.searchsorted(ordered, wanted), np.searchsorted(ordered, wanted, "right")
-    sizes = ends - starts
+    if not len(ordered):
+        return frame
+    starts = np.searchsorted(ordered, wanted)
+    sizes = (ordered.take(starts, mode="clip") == wanted).astype(np.int64)
+    several = ordered.take(starts + 1, mode="clip") == wanted  # most have one row, and need no second search
+    sizes[several] = np.searchsorted(ordered, wanted[several], "right") - starts[several]
     rows: Ints = np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
     return frame[rows]
 

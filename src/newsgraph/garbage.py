@@ -9,8 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _KEPT = 128 << 20
-KEEPING_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(_KEPT)}
-"""The environment that does for a new process what :func:`keeping_memory` does."""
+KEEPING_MEMORY = {
+    "MALLOC_MMAP_MAX_": "0",
+    "MALLOC_TRIM_THRESHOLD_": str(_KEPT),
+    "_RJEM_MALLOC_CONF": "oversize_threshold:0,dirty_decay_ms:5000",
+}
+"""The environment that does for a new process what :func:`keeping_memory` does, and the same for Polars."""
 _TRIM_THRESHOLD, _MMAP_MAX = -1, -4
 _NEW_OBJECTS = 50_000
 
@@ -25,6 +29,16 @@ def no_collection() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+@contextmanager
+def long_lived() -> Iterator[None]:
+    """As :func:`no_collection`, for work that fills caches: those are not searched when it ends either."""
+    with no_collection():
+        yield
+        if not gc.get_freeze_count():  # or it would undo the program's own
+            gc.freeze()
+            gc.unfreeze()  # into the oldest generation
 
 
 def collect_seldom() -> None:

@@ -44,13 +44,15 @@ def count_together(rows: pl.DataFrame, max_names: int) -> tuple[pl.DataFrame, In
 
 
 def count_changes(
-    was: pl.DataFrame, now: pl.DataFrame, max_names: int
+    was: pl.DataFrame, now: pl.DataFrame, others: pl.DataFrame, max_names: int
 ) -> tuple[pl.DataFrame, Indices, Indices]:
     """The :data:`PAIRS` whose count differs, and by how much; and the units' sizes before and after.
 
+    The rows are ``entity, unit``: of some entities before and after, and of the ``others`` in their units.
     The cost follows the entities that came or went, and not all the pairs of their units.
     """
-    keys, matrices = _matrices(was, now)
+    keys, (*moved, staying) = _matrices(was, now, others)
+    matrices = [matrix + staying for matrix in moved]
     sizes = [np.diff(matrix.indptr) for matrix in matrices]
     for matrix, size in zip(matrices, sizes, strict=True):
         matrix.data[np.repeat(size > max_names, size)] = 0

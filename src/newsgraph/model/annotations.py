@@ -48,6 +48,13 @@ def text_key(text: str) -> int:
     return digest(text.encode())
 
 
+def text_keys(texts: Iterable[str]) -> NDArray[np.int64]:
+    """:func:`text_key` for many, in half the time."""
+    return (np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, texts)), np.uint64) >> 1).astype(
+        np.int64
+    )
+
+
 def hash_words(words: Iterable[bytes]) -> NDArray[np.uint16]:
     """Lower-case words in UTF-8, as annotations hold them."""
     return np.sort(np.fromiter(map(crc32, words), np.uint32).astype(WORD))

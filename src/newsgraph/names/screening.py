@@ -23,18 +23,19 @@ from newsgraph.names.grades import related_names
 from newsgraph.names.parameters import PARAMETERS
 from newsgraph.names.people import parse_person
 
-_WORD = {"word": pl.String, "spelt": pl.String, "marks": pl.UInt64}
+_WORD = {"word": pl.String, "spelt": pl.String, "sounds": pl.UInt64, "related": pl.UInt64}
 ENDS = pl.Schema({f"{end}_{name}": kind for end in ("given", "last") for name, kind in _WORD.items()})
-_NOT_PLAIN = ("", "", 0) * 2
+_NOT_PLAIN = ("", "", 0, 0) * 2
+_VARIANTS = 4
+"""The most that :func:`spelling_variants` gives."""
 _Rows = NDArray[np.integer[Any]]
 
 
 def describe_ends(texts: Iterable[str | None]) -> pl.DataFrame:
     """The :data:`ENDS` of each name. They are empty unless it is a person's, and plain."""
     ends = (text and plain_ends(parse_person(text)) for text in texts)
-    return pl.DataFrame(
-        [_word(end[0]) + _word(end[1]) if end else _NOT_PLAIN for end in ends], ENDS, orient="row"
-    )
+    rows = [_word(end[0]) + _word(end[1]) if end else _NOT_PLAIN for end in ends]
+    return pl.DataFrame(list(zip(*rows, strict=True)) or None, ENDS, orient="col")
 
 
 def may_agree(ends: pl.DataFrame, a: _Rows, b: _Rows) -> NDArray[np.bool_]:
@@ -55,20 +56,19 @@ def may_agree(ends: pl.DataFrame, a: _Rows, b: _Rows) -> NDArray[np.bool_]:
 
 
 @lru_cache(CACHED)
-def _word(word: str) -> tuple[str, str, int]:
-    """With its spelling; and its marks, a bit for each way that it may sound and for each related name."""
-    return word, spelling(word), _bits(map(sound, spelling_variants(word))) << 32 | _bits(related_names(word))
-
-
-def _bits(words: Iterable[str]) -> int:
-    return sum({1 << crc32(word.encode()) % 32 for word in words})
+def _word(word: str) -> tuple[str, str, int, int]:
+    """With its spelling, 16 bits for each way that it may sound, and a bit for each related name."""
+    sounds = [crc32(sound(each).encode()) & 0xFFFF for each in spelling_variants(word)]
+    a, b, c, d = sounds + sounds[:1] * (_VARIANTS - len(sounds))
+    related = sum({1 << crc32(name.encode()) % 64 for name in related_names(word)})
+    return word, spelling(word), a << 48 | b << 32 | c << 16 | d, related
 
 
 class _Words:
     def __init__(self, words: pl.DataFrame) -> None:
         word = words["word"]
         self.forms = word.to_numpy(), words["spelt"].to_numpy()
-        self.sounds, self.related = np.divmod(words["marks"].to_numpy(), 2**32)
+        self.sounds, self.related = words["sounds"].to_numpy(), words["related"].to_numpy()
         self.whole, self.length = word.hash().to_numpy(), word.str.len_chars().to_numpy()
         parts = (
             word.str.head(1),
@@ -78,12 +78,18 @@ class _Words:
         self.initial, self.start, self.end = (part.hash().to_numpy() for part in parts)
 
     def as_surnames(self, a: _Rows, b: _Rows) -> NDArray[np.bool_]:
+        ours, theirs = self.sounds[a], self.sounds[b]
+        found = np.zeros(len(a), bool)
+        for _ in range(_VARIANTS):
+            theirs = theirs << 16 | theirs >> 48
+            found |= (ours.view(np.uint16) == theirs.view(np.uint16)).view(np.uint32) > 0
+        a, b = a[~found], b[~found]  # which leaves out the many that are the same word
         edits = np.minimum(*(cpdist(form[a], form[b], scorer=OSA.distance) for form in self.forms))
         one, other = self.length[a], self.length[b]
         more = (one + other >= PARAMETERS.two_edits_total_length).astype(int)
         more += np.minimum(one, other) >= PARAMETERS.three_edits_length
-        is_typo = edits <= 1 + more * (self.initial[a] == self.initial[b])
-        return np.asarray(is_typo | (self.sounds[a] & self.sounds[b] > 0))
+        found[~found] = edits <= 1 + more * (self.initial[a] == self.initial[b])
+        return found
 
     def as_given_names(self, a: _Rows, b: _Rows) -> NDArray[np.bool_]:
         is_short = (self.start[a] == self.start[b]) | (self.end[a] == self.end[b])

@@ -44,7 +44,7 @@ def retyped(store: Store) -> Tallies:
 def read_piece(store: Store, keys: Iterable[int] | None, repeated: pl.DataFrame | None = None) -> Piece:
     """Some articles' annotations. By default the passages that recur are those that the store knows."""
 
-    def unpacked(packed: unpacking.Rows) -> tuple[pl.DataFrame, ...]:
+    def unpacked(packed: pl.DataFrame) -> tuple[pl.DataFrame, ...]:
         batch = unpacking.unpack(unpacking.inflate(packed))
         known = passages.load_repeated(store, batch.printings["passage"]) if repeated is None else repeated
         return batch.without(known)

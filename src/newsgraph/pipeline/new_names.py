@@ -135,7 +135,7 @@ def _file_names(
     every = every.with_columns(
         chains=pl.col("name").replace_strict(sizes["key"], sizes["count"], default=0, return_dtype=pl.Int64)
     )
-    pairs = candidates.without_conflicts(iter([pairs]), every, map)
+    pairs = candidates.without_conflicts(iter([pairs]), every, map).drop("agree")
     pairs = pl.concat([pairs, candidates.defined_folds(found)])
     references = pl.Series(np.zeros(len(every), np.int64)).scatter(table["a"], table["stored_as"])
     rows = pairs["b"].unique()

@@ -125,12 +125,8 @@ def obey(
 
     # A cluster that a verdict hides keeps its id for when that is undone.
     hidden = entities.appearances(obeyed.postings.with_columns(entity="cluster"))
-    ended = ids.retire(
-        ids.anchors(pl.concat([before, hidden])),
-        retired,
-        ids.count_votes(pl.concat([before, hidden]), retired, after),
-        shown["entity"],
-    )
+    ending = pl.concat([before, hidden]).filter(~pl.col("entity").is_in(shown["entity"].implode()))
+    ended = ids.retire(ids.anchors(ending), retired, ids.count_votes(ending, retired, after), shown["entity"])
     results.replace(store, "retired_ids", ended, retired)
     _save_matches(store, model, obeyed, labelled, clusters, stored_matches, overruled)
     parted = obeyed.postings.filter(pl.col("entity").is_in(parts), pl.col("reference").is_in(references))

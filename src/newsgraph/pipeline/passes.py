@@ -75,7 +75,10 @@ class Blocks(NamedTuple):
         piece = Piece(*gather(self.shares))
         if copies:  # keep one that has its context
             is_blank = pl.col("topic").bin.size() + pl.col("co_mentions").bin.size() == 0
-            piece = piece._replace(articles=piece.articles.sort(is_blank).unique("key", keep="first"))
+            order = piece.articles.select("key", blank=is_blank).with_row_index().sort("blank")
+            piece = piece._replace(
+                articles=piece.articles[order["index"].filter(order["key"].is_first_distinct())]
+            )
         return Corpus.of(piece, self.spellings, self.statistics), piece
 
 
@@ -101,7 +104,7 @@ class Counted(NamedTuple):
     """By their source."""
 
 
-def tally(plan: Plan, numbered: tuple[int, unpacking.Rows]) -> Tallied:
+def tally(plan: Plan, numbered: tuple[int, pl.DataFrame]) -> Tallied:
     rows = unpacking.inflate(numbered[1])
     batch = unpacking.unpack(rows)
     printed = batch.printings.select("passage", "article", "size", part=pl.col("passage") % plan.parts)
@@ -125,8 +128,8 @@ def route(plan: Plan, batch: Batch) -> Sent:
     piece = piece.spell(batch.types, batch.spellings, batch.named)
     if plan.settings.method == "paper":  # one block, whose graph also counts the articles that name nobody
         return _send(plan, Piece(*(frame.with_columns(part=pl.repeat(0, pl.len())) for frame in piece)))
-    homes = piece.chains.join(batch.spellings.select("part", spelling="row"), on="spelling")
-    return _send(plan, piece.having(homes.select("article", "number", "part")))
+    homes = piece.chains.lazy().join(batch.spellings.lazy().select("part", spelling="row"), on="spelling")
+    return _send(plan, piece.having(homes.select("article", "number", "part").collect()))
 
 
 def resolve_names(plan: Plan, blocks: Blocks) -> Resolved:
@@ -137,7 +140,7 @@ def resolve_names(plan: Plan, blocks: Blocks) -> Resolved:
     # The contexts are most of the bytes, and of a well-known person's only a sample is ever read.
     is_read = corpus.chains["partial"].to_numpy(writable=True)
     is_read[short_names.sampled(answers.filter(~is_read[answers["chain"].to_numpy()]), found.clusters)] = True
-    answers = answers.select("chain", part=pl.col("word") % plan.parts).unique()
+    answers = answers.select("chain", part=pl.col("word") % plan.parts).lazy().unique().collect()
     onward = corpus.places.with_columns(cluster=found.clusters, read=is_read)[answers["chain"]]
     piece = piece.having(onward.with_columns(answers["part"])).without_unread()
     posted = entities.post(corpus, found.clusters).filter(~pl.col("bare"))
@@ -179,15 +182,14 @@ def count_units(plan: Plan, shares: list[Share]) -> Counted:
 
 def sum_pairs(plan: Plan, shares: list[Share]) -> tuple[pl.DataFrame, int]:
     """The pairs past the floor, and how many there were before it."""
-    pairs = gather(shares)[0].group_by(partitions.ENDS).sum()
+    pairs = gather(shares)[0].lazy().group_by(partitions.ENDS).sum().collect()
     return pairs.filter(pl.col("count") >= plan.settings.min_count), len(pairs)
 
 
 def _send(plan: Plan, piece: Piece, spellings: pl.DataFrame | None = None) -> Sent:
-    used = pl.concat(frame.select("part", row="spelling") for frame in (piece.chains, piece.forms)).unique()
-    return Sent(
-        plan.door.put(deal(*piece)), deal(used if spellings is None else used.join(spellings, on="row"))
-    )
+    used = pl.concat(frame.lazy().select("part", row="spelling") for frame in (piece.chains, piece.forms))
+    used = used.unique() if spellings is None else used.unique().join(spellings.lazy(), on="row")
+    return Sent(plan.door.put(deal(*piece)), deal(used.collect()))
 
 
 def _results(
@@ -199,8 +201,8 @@ def _results(
     columns = UNITS[plan.settings.count]
     articles = corpus.articles.rename({"key": "article"}).select(
         "article",
+        "published",
         unit=pl.col(columns[0]) if len(columns) == 1 else pl.struct(columns).hash() // pl.lit(2, pl.UInt64),
-        published=pl.col("published").str.to_datetime("%Y-%m-%dT%H:%M:%SZ"),
     )
     counted = seen.filter(counted=1).select("entity", "article").join(articles, on="article")
     aliases = entities.list_aliases(

@@ -50,15 +50,17 @@ def recount(
     related = _units(store, moves["article"].unique(), settings, "published")
     was = build_inputs.counted_in(store, "article", related["article"])
     is_moved = pl.col("entity").is_in(moves["entity"].unique().implode())
-    now = pl.concat([was.filter(is_moved).with_columns(chains=pl.lit(1, pl.Int64)), moves])
+    was, others = was.filter(is_moved), was.filter(~is_moved)
+    now = pl.concat([was.with_columns(chains=pl.lit(1, pl.Int64)), moves])
     now = now.group_by("article", "entity").sum().filter(pl.col("chains") > 0).drop("chains")
-    was, now = (frame.join(related, on="article") for frame in (was, pl.concat([was.filter(~is_moved), now])))
+    was, now = (frame.join(related, on="article") for frame in (was, now))
+    others = others.join(related.drop("published"), on="article")
     results.replace(store, "appearances", added, removed)
 
     stored = build_inputs.rows_for(
         store, "entities", "key", pl.concat([named["entity"], moves["entity"], gone]).unique()
     )
-    old, new = (partitions.count_entities(frame.filter(is_moved)) for frame in (was, now))
+    old, new = map(partitions.count_entities, (was, now))
     counts = partitions.add_entities(
         stored.rename({"key": "entity"}).select(new.columns),
         new,
@@ -72,7 +74,7 @@ def recount(
     rows = ids.with_ids(rows.rename({"entity": "key"}))
     results.replace(store, "entities", rows, stored)
 
-    changes, *sizes = partitions.count_changes(was, now, settings.max_names)
+    changes, *sizes = partitions.count_changes(was, now, others, settings.max_names)
     margins = results.load(store, "margins")
     old_margins, new_margins = map(Margins.tally, sizes, (stored["units"], rows["units"]))
     results.replace(store, "margins", Margins(margins).replace(old_margins, new_margins).table, margins)

@@ -10,7 +10,7 @@ import logging
 import pickle
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain
@@ -20,7 +20,7 @@ import numpy as np
 import polars as pl
 
 from newsgraph.arrays import Indices, rows_with
-from newsgraph.garbage import keeping_memory, no_collection
+from newsgraph.garbage import keeping_memory, long_lived
 from newsgraph.graph import partitions
 from newsgraph.graph.counts import UNITS
 from newsgraph.graph.null_model import Margins
@@ -89,9 +89,9 @@ class Run(ExitStack):
                 )
             self.names = len(self.statistics["named"])
             with step("sending the chains to their blocks"):
+                self._set_aside(self.statistics.keys() - {*WHOLE, *BY_NAME, "named"})
                 self._route(found, variants, waiting)
-        for kind in self.statistics.keys() - {*WHOLE, *BY_NAME}:
-            self._unread.add({0: pickle.dumps((kind, self.statistics.pop(kind)))})
+        self._set_aside(["named"])
 
     def tallies(self) -> Iterator[tuple[str, pl.DataFrame]]:
         """Hand over each statistic, once the names are resolved."""
@@ -133,12 +133,15 @@ class Run(ExitStack):
         self.entities = self._named.join(partitions.add_entities(*counts), on="entity", how="left")
         del self._named
 
+    def _set_aside(self, kinds: Iterable[str]) -> None:
+        """Statistics that no later pass reads wait on disk."""
+        for kind in kinds:
+            self._unread.add({0: pickle.dumps((kind, self.statistics.pop(kind)))})
+
     def _spill(self, parts: int) -> Spill:
         return self.enter_context(Spill(parts, shared=self._local and parts > 1))
 
-    def _tally(
-        self, batches: Iterator[unpacking.Rows], printings: Spill, waiting: Spill
-    ) -> Iterator[Tallies]:
+    def _tally(self, batches: Iterator[pl.DataFrame], printings: Spill, waiting: Spill) -> Iterator[Tallies]:
         tally = partial(passes.tally, self.plan._replace(door=waiting.door))
         for batch in self._executor(tally, enumerate(batches)):
             printings.add(batch.printings)
@@ -224,7 +227,7 @@ class Run(ExitStack):
 
 
 def _work(function: Callable[[Any], Any], item: Any) -> Any:
-    with no_collection():
+    with long_lived():
         return function(item)
 
 

@@ -39,6 +39,13 @@ def listed(values: Iterable[Any]) -> str:
     return json.dumps(values.to_list() if hasattr(values, "to_list") else list(values), default=int)
 
 
+def as_frame(rows: Sequence[tuple[Any, ...]], schema: Mapping[str, Any]) -> pl.DataFrame:
+    """Rows from SQLite. Polars takes them several times as fast by the column."""
+    import polars as pl
+
+    return pl.DataFrame(list(zip(*rows, strict=True)) or None, schema, orient="col", strict=False)
+
+
 class Store:
     """One connection to a store. Each thread and process opens its own."""
 
@@ -120,7 +127,18 @@ class Store:
     def widen_cache(self) -> None:
         """For work that comes back to the same pages. SQLite's default keeps 2 MB of them."""
         self.db.execute("PRAGMA cache_size = -48000")
-        self.db.execute("PRAGMA threads = 2")  # to sort what does not fit there
+
+    def create_indexes(self, statements: Iterable[str]) -> None:
+        """SQLite sorts in runs as large as its cache, and a third faster if they fit in the processor's."""
+        with self.write() as db:
+            for statement in statements:
+                usual = self.value("PRAGMA cache_size")
+                db.execute("PRAGMA threads = 2")
+                db.execute("PRAGMA cache_size = -4000")
+                try:
+                    db.execute(statement)
+                finally:
+                    db.execute(f"PRAGMA cache_size = {usual}")
 
     def close(self) -> None:
         self.db.close()
@@ -172,11 +190,8 @@ class Store:
         """A query's rows as a frame; ``schema`` names and types its columns in order."""
         import polars as pl
 
-        parts = [pl.DataFrame(schema=schema)]
         with self._explained():
-            cursor = self.db.execute(sql, parameters)
-            while rows := cursor.fetchmany(100_000):
-                parts.append(pl.DataFrame(rows, schema=schema, orient="row"))
+            parts = [as_frame(rows, schema) for rows in self.batches(sql, parameters, 20_000)]
         return pl.concat(parts, rechunk=True)
 
     @contextmanager

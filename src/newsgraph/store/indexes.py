@@ -21,7 +21,8 @@ _INDEXES = {
 
 def add_indexes(store: Store, *tables: str) -> None:
     """Index these tables or all, once they are filled: sorting is quicker than keeping up row by row."""
-    with store.write() as db:
-        for name, columns in _INDEXES.items():
-            if not tables or columns.split()[0] in tables:
-                db.execute(f"CREATE INDEX IF NOT EXISTS {name} ON {columns}")
+    store.create_indexes(
+        f"CREATE INDEX IF NOT EXISTS {name} ON {columns}"
+        for name, columns in _INDEXES.items()
+        if not tables or columns.split()[0] in tables
+    )

@@ -2,48 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from newsgraph.arrays import RaggedArray
 from newsgraph.model.annotations import MENTION
 from newsgraph.passages import RUN, hash_passages
 from newsgraph.sentences import sentence_starts
 from newsgraph.store import annotated, packing
-from newsgraph.store.connection import AMONG, Store, listed
+from newsgraph.store.connection import AMONG, Store, as_frame, listed
 
-COLUMNS = ["mentions", "coalesce(runs, x'')"]
-"""A batch of annotations must start with these to be given to :func:`printings`."""
-
+PACKED = {"article": pl.Int64, "mentions": pl.Binary, "runs": pl.Binary}
+RUNS = "coalesce(runs, x'')"
+_COLUMNS = ["mentions", RUNS]
 _REPEATED = dict.fromkeys(["passage", "article", "story"], pl.Int64)
 
 
-def printings(rows: Sequence[tuple[Any, ...]]) -> pl.DataFrame:
+def printings(batch: pl.DataFrame) -> pl.DataFrame:
     """``article, passage`` for each sentence and run of a batch, and its ``size`` mentions from ``first``.
 
-    Mentions are numbered through the batch.
+    The batch has the columns of :data:`PACKED`, and its mentions are numbered through.
     """
-    keys = np.array([row[0] for row in rows], np.int64)
-    sizes = np.array([len(row[1]) // MENTION.itemsize for row in rows], np.int64)
-    runs = np.frombuffer(b"".join(row[2] for row in rows), RUN)
-    owner = np.repeat(np.arange(len(rows)), np.array([len(row[2]) // RUN.itemsize for row in rows], np.int64))
-    sentences = np.frombuffer(b"".join(row[1] for row in rows), MENTION)["passage"]
+    mentions, runs = RaggedArray.unpack(batch["mentions"], MENTION), RaggedArray.unpack(batch["runs"], RUN)
+    keys, owner, sentences = batch["article"].to_numpy(), runs.owners, mentions.items["passage"]
     hashed = np.flatnonzero(sentences)
     return pl.DataFrame(
         {
-            "article": np.r_[np.repeat(keys, sizes)[hashed], keys[owner]],
-            "passage": np.r_[sentences[hashed], runs["passage"]],
-            "first": np.r_[hashed, (np.cumsum(sizes) - sizes)[owner] + runs["first"]],
-            "size": np.r_[np.ones(len(hashed), np.uint8), runs["size"]],
+            "article": np.r_[np.repeat(keys, mentions.sizes)[hashed], keys[owner]],
+            "passage": np.r_[sentences[hashed], runs.items["passage"]],
+            "first": np.r_[hashed, mentions.starts[owner] + runs.items["first"]],
+            "size": np.r_[np.ones(len(hashed), np.uint8), runs.items["size"]],
         }
     )
 
 
 def scan_printings(store: Store, keys: Iterable[int] | None = None) -> Iterator[pl.DataFrame]:
-    return map(printings, annotated.scan(store, COLUMNS, keys, 5_000))
+    return (printings(as_frame(rows, PACKED)) for rows in annotated.scan(store, _COLUMNS, keys, 5_000))
 
 
 def covered(
@@ -65,10 +62,10 @@ def covered(
     return repeats
 
 
-def _are_repeats(store: Store, rows: Sequence[tuple[Any, ...]]) -> NDArray[np.bool_]:
+def _are_repeats(store: Store, batch: pl.DataFrame) -> NDArray[np.bool_]:
     sql = f"SELECT key, story FROM articles WHERE key {AMONG}"
-    stories = store.frame(sql, {"article": pl.Int64, "own": pl.Int64}, [listed(row[0] for row in rows)])
-    printed, mentions = printings(rows), sum(len(row[1]) for row in rows) // MENTION.itemsize
+    stories = store.frame(sql, {"article": pl.Int64, "own": pl.Int64}, [listed(batch["article"])])
+    printed, mentions = printings(batch), int(batch["mentions"].bin.size().sum()) // MENTION.itemsize
     return covered(printed, mentions, load_repeated(store, printed["passage"]), stories)
 
 
@@ -77,9 +74,9 @@ def load_mentions(store: Store, articles: Collection[int]) -> pl.DataFrame:
     with store.snapshot():
         parts = [
             annotated.unpack(rows, 1, MENTION).with_columns(
-                pl.col("aside") | pl.Series(_are_repeats(store, rows))
+                pl.col("aside") | pl.Series(_are_repeats(store, as_frame(rows, PACKED)))
             )
-            for rows in annotated.scan(store, COLUMNS, articles)
+            for rows in annotated.scan(store, _COLUMNS, articles)
         ]
         return annotated.follow_splits(store, pl.concat(parts))
 

@@ -206,5 +206,4 @@ def indexed_afterwards(store: Store, *tables: str) -> Iterator[None]:
     for name, _ in indexes:
         store.db.execute(f"DROP INDEX {name}")
     yield
-    for _, sql in indexes:
-        store.db.execute(sql)
+    store.create_indexes(sql for _, sql in indexes)

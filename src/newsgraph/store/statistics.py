@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from newsgraph.arrays import RaggedArray, from_records, rows_with, to_records
+from newsgraph.store import results
 from newsgraph.store.connection import AMONG, Store, listed
 
 ROW = np.dtype([("key", "<i8"), ("value", "<i8"), ("count", "<u4")])
@@ -49,7 +50,9 @@ def save(store: Store, kind: str, parts: Iterable[pl.DataFrame], rows: int) -> N
         note(store, shifts=state(store).get("shifts", {}) | {kind: shift})
         db.execute("DELETE FROM statistics WHERE kind = ?", [kind])
         for part in parts:
-            db.executemany(_WRITE, ((kind, *page) for page in _pack(part.sort("key", "value"), shift)))
+            results.insert(
+                store, "statistics", _pack(part.sort("key", "value"), shift).with_columns(kind=pl.lit(kind))
+            )
 
 
 class Draft:
@@ -75,7 +78,7 @@ class Draft:
             total = total.filter(pl.col("count") > 0).sort("key", "value")
             total = stored.filter(~is_added).merge_sorted(total, "key")
             self._changed[kind] |= dict.fromkeys(pages, b"")
-            self._changed[kind].update(_pack(total, self._shifts[kind]))
+            self._changed[kind].update(_pack(total, self._shifts[kind]).iter_rows())
 
     def write(self) -> None:
         rows = ((kind, *page) for kind, pages in self._changed.items() for page in pages.items())
@@ -95,7 +98,8 @@ class Draft:
         return from_records(np.frombuffer(packed, ROW)).cast(pl.Int64)
 
 
-def _pack(tally: pl.DataFrame, shift: int) -> Iterator[tuple[int, bytes]]:
-    records = to_records(tally, ROW)
-    pages, sizes = np.unique(records["key"] >> shift, return_counts=True)
-    return zip(pages.tolist(), RaggedArray.of(records, sizes).pack().to_list(), strict=True)
+def _pack(tally: pl.DataFrame, shift: int) -> pl.DataFrame:
+    """``page, packed``, from a tally in the order of its keys."""
+    pages = pl.Series(tally["key"].to_numpy() >> shift).rle().struct.unnest()
+    packed = RaggedArray.of(to_records(tally, ROW), pages["len"].to_numpy().astype(np.int64)).pack()
+    return pages.select(page="value", packed=packed)

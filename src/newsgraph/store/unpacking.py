@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 import xxhash
 
-from newsgraph.arrays import RaggedArray, conform, schema
+from newsgraph.arrays import RaggedArray, conform, from_records, schema
 from newsgraph.model.annotations import CHAIN, MENTION, OFFICE, WORD, text_key
 from newsgraph.names.offices import office_name
 from newsgraph.store import annotated, packing, passages
-from newsgraph.store.connection import AMONG, Store, listed
-from newsgraph.store.roles import spelled_out
+from newsgraph.store.connection import AMONG, Store, as_frame, listed
+from newsgraph.store.roles import CUES, spelled_out
 
-Rows = list[tuple[Any, ...]]
-
-ARTICLES = schema(Int64="key story", String="id source published language", Binary="topic")
+ARTICLES = schema(Int64="key story", String="id source language", Binary="topic", Datetime="published")
 CHAINS = schema(
     Int64="article name",
     UInt32="number mentions role employer",
@@ -40,22 +38,12 @@ _DEFINED = """(
     WHERE definitions.article = key AND kind != 'ticker' AND other_chain >= 0 AND text NOT GLOB '*[''’]s*')"""
 _WEIGHTS = {"acronym": 5, "alias": 5, "title": 5, "former": 10}
 """Of a definition, where a shared chain has 1."""
-_COLUMNS = [
-    "article",
-    *passages.COLUMNS,
-    "chains",
-    "context",
-    "cues",
-    _HELD,
-    _DEFINED,
-    "story",
-    "id",
-    "source",
-    "published",
-    "language",
-    "topic",
-]
-_MENTIONS, _CHAINS, _CONTEXT, _CUES, _ROLES, _DEFINITIONS, _ARTICLE = 1, 3, 4, 5, 6, 7, 8
+_PACKED = schema(
+    Int64="article story",
+    String="id source published language roles definitions",
+    Binary="topic mentions runs chains context cues",
+)
+_READ = {"roles": _HELD, "definitions": _DEFINED, "runs": passages.RUNS}
 
 
 class Unpacked(NamedTuple):
@@ -86,53 +74,73 @@ class Unpacked(NamedTuple):
         return recounted(self.chains, *chain), recounted(self.forms, *chain, "name"), self.articles
 
 
-def scan(store: Store, keys: Iterable[int] | None = None, *, larger: float = 1) -> Iterator[Rows]:
+def scan(store: Store, keys: Iterable[int] | None = None, *, larger: float = 1) -> Iterator[pl.DataFrame]:
     """The articles that count, or those of them with these keys, to :func:`inflate`. At least one batch."""
-    sql = f"SELECT {', '.join(_COLUMNS)} FROM readings CROSS JOIN articles ON key = article WHERE tagged"
+    columns = ", ".join(_READ.get(name, name) for name in _PACKED)
+    sql = f"SELECT {columns} FROM readings CROSS JOIN articles ON key = article WHERE tagged"
     asked = (sql, []) if keys is None else (f"{sql} AND article {AMONG}", [listed(keys)])
-    batch: Rows = []
-    size = 0
-    for rows in store.batches(*asked, BATCH_BYTES // 100_000 + 1):
+    batch: list[pl.DataFrame] = []
+    size = 0.0
+    for rows in store.batches(*asked, BATCH_BYTES // 20_000 + 1):
         if size >= larger * BATCH_BYTES:
-            yield batch
+            yield pl.concat(batch)
             batch, size = [], 0
-        batch += rows
-        size += sum(10 * len(row[_CHAINS]) + 300 for row in rows)
-    yield batch
+        batch.append(as_frame(rows, _PACKED))
+        size += 10 * float(batch[-1]["chains"].bin.size().sum()) + 300 * len(rows)
+    yield pl.concat(batch)
 
 
 def read(store: Store, keys: Iterable[int] | None) -> tuple[Unpacked, int]:
     """Some articles as one batch, and their :func:`fingerprint`."""
-    rows = [row for batch in scan(store, keys) for row in inflate(batch)]
-    return unpack(rows), fingerprint(rows)
+    batch = inflate(pl.concat(scan(store, keys)))
+    return unpack(batch), fingerprint(batch)
 
 
-def inflate(rows: Rows) -> Rows:
-    return [(row[0], packing.unpack_mentions(row[_MENTIONS]), *row[_MENTIONS + 1 :]) for row in rows]
+def inflate(batch: pl.DataFrame) -> pl.DataFrame:
+    mentions = pl.Series(list(map(packing.unpack_mentions, batch["mentions"].to_list())), dtype=pl.Binary)
+    return batch.with_columns(mentions=mentions).rechunk()
 
 
-def unpack(rows: Rows) -> Unpacked:
+def unpack(batch: pl.DataFrame) -> Unpacked:
     """The :data:`CHAINS` of a batch, the distinct strings in each (:data:`FORMS`), and the :data:`ARTICLES`.
 
     A chain also has forms with no mentions: the offices that its person holds, and the names that it is
     ``defined`` as. Its ``cues`` are -1 if they were not read.
     """
-    columns = list(zip(*rows, strict=True)) or [()] * len(_COLUMNS)
-    articles = pl.DataFrame([columns[0], *columns[_ARTICLE:]], ARTICLES, orient="col")
-    mentions = annotated.unpack(rows, _MENTIONS, MENTION, ["name", "chain", "aside", "type"])
-    forms = mentions.group_by("article", "name", number="chain").agg(
-        counted=~pl.col("aside").all(), mentions=pl.len(), office=pl.col("type").first() == OFFICE
+    keys = batch["article"].to_numpy()
+    named, chained = (
+        RaggedArray.unpack(batch["mentions"], MENTION),
+        RaggedArray.unpack(batch["chains"], CHAIN),
     )
-    totals = forms.group_by("article", "number").agg(pl.col("counted").any(), pl.col("mentions").sum())
-    chains = annotated.unpack_chains(rows, _CHAINS)
-    words = RaggedArray.of(np.frombuffer(b"".join(columns[_CONTEXT]), WORD), chains["words"].to_numpy())
-    sizes = [len(packed) // CHAIN.itemsize for packed in columns[_CHAINS]]
-    cues = b"".join(own or b"\xff\xff" * size for own, size in zip(columns[_CUES], sizes, strict=True))
-    chains = chains.with_columns(words=words.pack(), tagged="type", cues=np.frombuffer(cues, "<i2"))
-    chains = chains.join(totals, on=["article", "number"])
-    roles = _table(columns, _ROLES, "former", "role", "of")
+    mentions = from_records(named.items, ["name", "aside", "type"]).with_columns(
+        article=np.repeat(keys, named.sizes), number=named.items["chain"].copy()
+    )
+    forms = (
+        mentions.lazy()
+        .group_by("article", "name", "number")
+        .agg(counted=~pl.col("aside").all(), mentions=pl.len(), office=pl.col("type").first() == OFFICE)
+        .collect()
+    )
+    owner, size = np.repeat(chained.starts, named.sizes) + named.items["chain"], len(chained.items)
+    is_read = batch["cues"].bin.size().fill_null(0).to_numpy() > 0
+    cues = np.full(size, -1, np.int32)
+    cues[np.repeat(is_read, chained.sizes)] = RaggedArray.unpack(batch["cues"].filter(is_read), CUES).items[
+        "cues"
+    ]
+    context = RaggedArray.unpack(batch["context"], WORD).items
+    chains = from_records(chained.items, ["name", "type", "gender"]).with_columns(
+        article=np.repeat(keys, chained.sizes),
+        number=(np.arange(size) - np.repeat(chained.starts, chained.sizes)).astype(np.uint32),
+        words=RaggedArray.of(context, chained.items["words"].astype(np.int64)).pack(),
+        tagged="type",
+        cues=cues,
+        mentions=np.bincount(owner, minlength=size),
+        counted=np.bincount(owner[~named.items["aside"]], minlength=size) > 0,
+    )
+    chains = chains.filter(pl.col("mentions") > 0)
+    roles = _table(batch, "roles", "former", "role", "of")
     chains = chains.join(_main_roles(roles), on=["article", "number"], how="left").fill_null(0)
-    defined = _table(columns, _DEFINITIONS, "other", "kind").cast({"other": pl.UInt32})
+    defined = _table(batch, "definitions", "other", "kind").cast({"other": pl.UInt32})
     defined = defined.join(chains.select("article", "name", other="number"), on=["article", "other"])
     said = [
         _offices(roles).with_columns(defined=0),
@@ -141,14 +149,16 @@ def unpack(rows: Rows) -> Unpacked:
     unmentioned = pl.concat(conform(each.with_columns(mentions=0, counted=False), FORMS) for each in said)
     forms = conform(forms.filter(~pl.col("office")).with_columns(defined=0), FORMS)
     forms = pl.concat([forms, unmentioned.unique()])
-    mentions = mentions.select("article", "name", "aside", number="chain")
-    return Unpacked(conform(chains, CHAINS), forms, articles, mentions, passages.printings(rows))
+    published = pl.col("published").str.to_datetime("%Y-%m-%dT%H:%M:%SZ")
+    articles = conform(batch.with_columns(published, key="article"), ARTICLES)
+    return Unpacked(
+        conform(chains, CHAINS), forms, articles, mentions.drop("type"), passages.printings(batch)
+    )
 
 
-def _table(columns: list[tuple[Any, ...]], column: int, *names: str) -> pl.DataFrame:
+def _table(batch: pl.DataFrame, column: str, *names: str) -> pl.DataFrame:
     """``article, number`` and the other fields of the rows that a subquery has joined into one text."""
-    rows = pl.DataFrame([columns[0], columns[column]], schema(Int64="article", String="row"), orient="col")
-    rows = rows.drop_nulls().with_columns(pl.col("row").str.split("\x1e")).explode("row")
+    rows = batch.select("article", row=pl.col(column).str.split("\x1e")).drop_nulls().explode("row")
     fields = pl.col("row").str.splitn("\x1f", len(names) + 1).struct.rename_fields(["number", *names])
     return rows.with_columns(fields).unnest("row").cast({"number": pl.UInt32}, strict=False).drop_nulls()
 
@@ -186,12 +196,11 @@ def _offices(roles: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def fingerprint(rows: Rows) -> int:
+def fingerprint(batch: pl.DataFrame) -> int:
     """A hash of the articles and their names. Those of several batches add up, in any order."""
-    return sum(
-        xxhash.xxh3_128_intdigest(repr(row[_ARTICLE : _ARTICLE + 4]).encode() + row[_CHAINS] + row[_MENTIONS])
-        for row in rows
-    )
+    about = map(str.encode, map(repr, batch.select("story", "id", "source", "published").rows()))
+    parts = zip(about, batch["chains"].to_list(), batch["mentions"].to_list(), strict=True)
+    return sum(map(xxhash.xxh3_128_intdigest, map(b"".join, parts)))
 
 
 def articles_with(store: Store, names: Collection[int]) -> list[int]:

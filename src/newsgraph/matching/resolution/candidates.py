@@ -5,9 +5,9 @@ Their number grows with the names, never with its square.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
-from itertools import chain
+from itertools import repeat
 
 import numpy as np
 import polars as pl
@@ -16,7 +16,7 @@ from rapidfuzz.process import cpdist
 from xxhash import xxh3_64_intdigest
 
 from newsgraph import names
-from newsgraph.arrays import Indices, batches, conform, schema
+from newsgraph.arrays import Indices, batches, conform, paired, schema
 from newsgraph.matching.core.clustering import components
 from newsgraph.matching.resolution.conflicts import is_by_initials
 from newsgraph.matching.resolution.corpus import PERSON
@@ -25,7 +25,7 @@ from newsgraph.matching.resolution.references import References
 from newsgraph.matching.resolution.spellings import Catalogue, defining
 from newsgraph.matching.resolution.statistics import RESPELLING, counted
 from newsgraph.model import TYPES
-from newsgraph.names.compare_people import ends_conflict, plain_ends
+from newsgraph.names.compare_people import ends_conflict
 from newsgraph.names.screening import ENDS, describe_ends, may_agree
 from newsgraph.names.transliteration import is_transliteration, transliteration_keys
 from newsgraph.parallel import Executor
@@ -33,6 +33,7 @@ from newsgraph.spill import Dealt, Share, Spill, deal, gather, key_range
 
 COMPARED = ("text", "type", "respelt")
 _PAIRS = schema(UInt32="a b")
+_CHECKED = schema(UInt32="a b", Boolean="agree")
 _BATCH = 20_000
 """The names in one piece of work."""
 
@@ -57,30 +58,29 @@ def find_variants(found: Catalogue, listed: pl.DataFrame, filed: Spill, executor
     usual = usual_spellings(spellings)
     in_news = usual["fold"].is_in(spellings["fold"].filter(spellings["chains"] > in_lists).implode())
     table = spellings.select("name", "text", "type", "respelt", "partial")[usual["row"]]
-    table = table.hstack(usual.select("chains", a="fold", in_news=in_news))
+    table = table.hstack(usual.select("chains", a="fold", in_news=in_news)).rechunk()
     parts = len(table) // _BATCH + 1
+    # By surname, so that what was worked out for each is still cached for its other bearers.
+    order = spellings["word"].gather(usual["row"]).arg_sort()
+    work = (table[order.slice(start, _BATCH)] for start in range(0, max(len(table), 1), _BATCH))
     ends = pl.DataFrame(schema=ENDS)
-    for dealt, own in executor(
-        partial(_file, min(1 << (parts - 1).bit_length(), 128)), batches(table, _BATCH)
-    ):
+    for dealt, own in executor(partial(_file, min(1 << (parts - 1).bit_length(), 128)), work):
         filed.add(dealt)
         ends.vstack(own, in_place=True)
-    table = table.select(*COMPARED, "chains").hstack(ends.rechunk())
-    del ends
+    order = order.arg_sort()
+    table = table.select(*COMPARED, "chains").hstack(
+        [ends.drop_in_place(name).rechunk().gather(order) for name in ENDS]
+    )
     step = len(table) // min(parts, 256) + 1
     with Spill() as proposed:
         proposed.add(deal(chained_folds(found).with_columns(part=pl.col("a") // step)))
         for dealt in executor(partial(_neighbours, step), filed):
             proposed.add(dealt)
-        pairs = without_conflicts(
-            (gather(shares)[0].unique() for shares in proposed.drain()), table, executor
-        )
+        pairs = without_conflicts((gather(shares)[0] for shares in proposed.drain()), table, executor)
     # Among millions of names, look-alikes alone would chain the common surnames into one vast block.
     block = block_numbers(pairs, len(table))
     is_crowded = np.bincount(block)[block[pairs["a"].to_numpy()]] > PARAMETERS.look_alike_block
-    if is_crowded.any():
-        fitting = without_conflicts(iter([pairs.filter(is_crowded)]), table.drop("chains"), executor)
-        pairs = pl.concat([pairs.filter(~is_crowded), fitting])
+    pairs = pairs.filter(pl.col("agree") | pl.Series(~is_crowded)).drop("agree")
     heads = usual.filter(pl.col("chains") > 0)["fold"].implode()  # not tickers, which would join many blocks
     return pl.concat([pairs, defined_folds(found).filter(pl.all_horizontal(pl.all().is_in(heads)))]).unique()
 
@@ -100,29 +100,32 @@ def chained_folds(found: Catalogue) -> pl.DataFrame:
 
 def blocking_keys(named: pl.DataFrame) -> pl.DataFrame:
     """A row for each blocking ``key`` of each name (:data:`COMPARED`), with the other columns."""
-    keys = [
-        [xxh3_64_intdigest(key.encode(), kind) >> 1 for key in _keys(text, kind, respelt)]
-        for text, kind, respelt in named.select(COMPARED).iter_rows()
-    ]
-    owners = np.repeat(np.arange(len(keys)), np.array(list(map(len, keys)), int))
-    return named.drop(COMPARED)[owners].with_columns(key=np.fromiter(chain(*keys), np.int64))
+    keys: list[int] = []
+    sizes = []
+    for text, kind, respelt in named.select(COMPARED).iter_rows():
+        own = _keys(text, kind, respelt)
+        keys += map(xxh3_64_intdigest, map(str.encode, own), repeat(kind))
+        sizes.append(len(own))
+    owners = np.repeat(np.arange(len(sizes)), np.array(sizes, int))
+    return named.drop(COMPARED)[owners].with_columns(key=(np.array(keys, np.uint64) >> 1).astype(np.int64))
 
 
 def without_conflicts(pairs: Iterator[pl.DataFrame], table: pl.DataFrame, executor: Executor) -> pl.DataFrame:
     """Those pairs ``a, b`` of rows of a table of :data:`COMPARED` whose names could be one.
 
     Given their ``chains``, well-known look-alikes stay too, so that their block records why they are two.
+    Only they do not ``agree``.
     """
     known = pl.col("chains") >= PARAMETERS.recorded_conflict_size if "chains" in table else pl.lit(False)
     table = table.select(*COMPARED, *(name for name in ENDS if name in table), known=known)
 
     def work() -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
         for some in pairs:
-            for batch in batches(some.sort("a"), 10 * _BATCH):
+            for batch in batches(_distinct(some), 10 * _BATCH):
                 wanted = pl.concat([batch["a"], batch["b"]]).unique().sort()
                 yield batch, table[wanted].with_columns(row=wanted)
 
-    return pl.concat([pl.DataFrame(schema=_PAIRS), *executor(_compatible, work())])
+    return pl.concat([pl.DataFrame(schema=_CHECKED), *executor(_compatible, work())])
 
 
 def tally_variants(pairs: pl.DataFrame, references: pl.Series) -> pl.DataFrame:
@@ -151,12 +154,19 @@ def reference_pairs(references: References) -> pl.DataFrame:
     return _ordered(pairs).unique().cast(pl.Int32).sort("a", "b")
 
 
+def _distinct(pairs: pl.DataFrame) -> pl.DataFrame:
+    """In order, and each once."""
+    both = np.sort(paired(pairs["a"], pairs["b"]))
+    both = both[np.diff(both, prepend=-1) > 0]
+    return conform(pl.DataFrame({"a": both >> 32, "b": both & 0xFFFFFFFF}), _PAIRS)
+
+
 def _ordered(pairs: pl.DataFrame) -> pl.DataFrame:
     pairs = pairs.select(a=pl.min_horizontal("a", "b"), b=pl.max_horizontal("a", "b"))
     return conform(pairs.filter(pl.col("a") != pl.col("b")), _PAIRS)
 
 
-def _keys(text: str, kind: int, respelt: int) -> Iterable[str]:
+def _keys(text: str, kind: int, respelt: int) -> Collection[str]:
     keys = names.blocking_keys(text, TYPES[kind])
     return (
         dict.fromkeys(keys + transliteration_keys(text, RESPELLING[respelt]))
@@ -176,7 +186,10 @@ def _ends(named: pl.DataFrame) -> pl.DataFrame:
 
 def _neighbours(step: int, shares: list[Share]) -> Dealt:
     # Folds are numbered in alphabetical order.
-    blocked = gather(shares)[0].filter(pl.col("key").is_duplicated()).sort("key", "a")
+    blocked = gather(shares)[0].sort("key", "a")
+    blocked = blocked.filter(
+        (pl.col("key") == pl.col("key").shift()) | (pl.col("key") == pl.col("key").shift(-1))
+    )
     key, member, is_news = (blocked[column].to_numpy() for column in ("key", "a", "in_news"))
     pairs = []
     for gap in range(1, PARAMETERS.block_window + 1):
@@ -192,22 +205,25 @@ def _compatible(work: tuple[pl.DataFrame, pl.DataFrame]) -> pl.DataFrame:
     pairs, table = work
     a, b = (np.searchsorted(table["row"].to_numpy(), pairs[side].to_numpy()) for side in "ab")
     texts, kinds, respelt, known = (table[name].to_numpy() for name in (*COMPARED, "known"))
-    kept = known[a] & known[b]
-    alike = cpdist(texts[a[kept]], texts[b[kept]], scorer=Levenshtein.normalized_similarity, dtype=np.float64)
-    kept[kept] = alike >= PARAMETERS.look_alike
-    is_open = may_agree(table if ENDS.keys() <= set(table.columns) else _ends(table), a, b)
-    rows = np.flatnonzero(~kept & (is_open | (respelt[a] != respelt[b])))
-    columns = (texts[a[rows]], texts[b[rows]], kinds[a[rows]], respelt[a[rows]], respelt[b[rows]])
-    kept[rows] = list(map(_agree, *(column.tolist() for column in columns)))
-    return conform(pairs.filter(kept), _PAIRS)
+    ends = table if ENDS.keys() <= set(table.columns) else _ends(table)
+    kept = may_agree(ends, a, b)
+    given, last = (ends[f"{end}_word"].to_numpy() for end in ("given", "last"))
+    is_plain = (ends["last_word"] != "").to_numpy()
+    rows = np.flatnonzero(kept & is_plain[a] & is_plain[b])
+    sides = (zip(given[side[rows]], last[side[rows]], strict=True) for side in (a, b))
+    kept[rows] = ~np.fromiter(map(ends_conflict, *sides), bool)
+    kept[kept] = list(map(_agree, texts[a[kept]], texts[b[kept]], kinds[a[kept]].tolist()))
+    for row in np.flatnonzero(~kept & (respelt[a] != respelt[b]) & (kinds[a] == PERSON)):
+        one, other = ((texts[side[row]], RESPELLING[respelt[side[row]]]) for side in (a, b))
+        kept[row] = is_transliteration(*one, *other)
+    noted = ~kept & known[a] & known[b]
+    alike = cpdist(
+        texts[a[noted]], texts[b[noted]], scorer=Levenshtein.normalized_similarity, dtype=np.float64
+    )
+    noted[noted] = alike >= PARAMETERS.look_alike
+    return conform(pairs.with_columns(agree=kept).filter(kept | noted), _CHECKED)
 
 
-def _agree(one: str, other: str, kind: int, ours: int, theirs: int) -> bool:
-    if kind == PERSON:
-        if ours != theirs and is_transliteration(one, RESPELLING[ours], other, RESPELLING[theirs]):
-            return True
-        first, second = plain_ends(names.parse_person(one)), plain_ends(names.parse_person(other))
-        if first and second and ends_conflict(first, second):
-            return False
+def _agree(one: str, other: str, kind: int) -> bool:
     agreement = names.compare_names(one, other, TYPES[kind])
     return not agreement.conflict and not is_by_initials(agreement, kind)

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from newsgraph.arrays import Indices, RaggedArray, conform, find, positions, schema
+from newsgraph.arrays import Indices, RaggedArray, conform, find, paired, positions, schema
 from newsgraph.matching.resolution.parameters import PARAMETERS
 from newsgraph.matching.resolution.statistics import Statistics
 from newsgraph.model import TYPES
@@ -41,17 +41,18 @@ class Piece(NamedTuple):
             spellings: The ``row`` of each ``name, type``.
             named: That statistic, for at least these names.
         """
-        rows = spellings.select("name", "type", spelling="row")
-        chains = self.chains.join(types, on=["name", "tagged"]).join(rows, on=["name", "type"])
-        forms = self.forms.drop("defined").join(chains.select(*_CHAIN, "type"), on=_CHAIN)
+        rows = spellings.lazy().select("name", "type", spelling="row")
+        chains = (
+            self.chains.lazy()
+            .join(types.lazy(), on=["name", "tagged"])
+            .join(rows, on=["name", "type"])
+            .collect()
+        )
+        forms = self.forms.lazy().drop("defined").join(chains.lazy().select(*_CHAIN, "type"), on=_CHAIN)
         forms = forms.join(rows, on=["name", "type"])
         # Keys are hashes, so every long article keeps the same sample of its names.
-        others = (
-            self.chains.select("article", "name", "counted")
-            .filter("counted")
-            .unique()
-            .sort("article", "name")
-        )
+        others = self.chains.filter("counted").select("article", "name").sort("article", "name")
+        others = others.filter(pl.any_horizontal(pl.all().ne_missing(pl.all().shift())))
         keys, names = self.articles["key"].to_numpy(), others["name"].to_numpy()
         items = np.empty(len(names), CO_MENTION)
         items["name"], items["articles"] = (
@@ -64,7 +65,7 @@ class Piece(NamedTuple):
         co_mentions = RaggedArray(items, starts, np.minimum(ends - starts, PARAMETERS.max_co_mentions)).pack()
         return Piece(
             chains.drop("name", "cues"),
-            forms.drop("name", "type"),
+            forms.drop("name", "type").collect(),
             self.articles.with_columns(co_mentions=co_mentions),
         )
 
@@ -74,17 +75,17 @@ class Piece(NamedTuple):
         A ``part`` among those reaches the forms and articles too.
         """
         part = ["part"] if "part" in chains.columns else []
-        homes = chains.select(*part, key="article").unique()
+        wanted = chains.lazy()
         return Piece(
-            self.chains.join(chains, on=_CHAIN),
-            self.forms.join(chains.select(*_CHAIN, *part), on=_CHAIN),
-            self.articles.join(homes, on="key"),
+            self.chains.lazy().join(wanted, on=_CHAIN).collect(),
+            self.forms.lazy().join(wanted.select(*_CHAIN, *part), on=_CHAIN).collect(),
+            self.articles.lazy().join(wanted.select(*part, key="article").unique(), on="key").collect(),
         )
 
     def without_unread(self) -> Piece:
         """With no context for the chains, dealt to a ``part``, that are not ``read`` there."""
-        read = self.chains.filter("read").select("part", key="article", read=True).unique()
-        articles = self.articles.join(read, on=["part", "key"], how="left")
+        read = self.chains.lazy().filter("read").select("part", key="article", read=True).unique()
+        articles = self.articles.lazy().join(read, on=["part", "key"], how="left").collect()
 
         def blanked(frame: pl.DataFrame, *columns: str) -> pl.DataFrame:
             kept = (pl.when("read").then(name).otherwise(b"").alias(name) for name in columns)
@@ -121,19 +122,20 @@ class Corpus:
     def of(cls, piece: Piece, spellings: pl.DataFrame, statistics: Statistics) -> Corpus:
         """From a piece, and at least its own rows of the catalogue's spellings, in their order."""
         articles = piece.articles.sort("id")
-        rows = articles.select(key="key").with_row_index("article")
         kept = spellings.select("fold", "partial").with_row_index("spelling")
 
         def renumbered(frame: pl.DataFrame) -> pl.DataFrame:
             return frame.with_columns(kept[positions(spellings["row"], frame["spelling"])])
 
-        chains = renumbered(piece.chains.rename({"article": "key"}).join(rows, on="key").sort(_CHAIN))
+        chains = piece.chains.rename({"article": "key"})
+        chains = chains.with_columns(article=positions(articles["key"], chains["key"]))
+        chains = renumbered(chains[np.argsort(paired(chains["article"], chains["number"]))])
         if "weight" not in chains.columns:
             chains = chains.with_columns(weight=1.0)
         numbered = chains.select("number", article="key").with_row_index("chain")
-        day = pl.col("published").str.head(10).str.to_date("%Y-%m-%d").cast(pl.Int32)
+        day = pl.col("published").dt.date().cast(pl.Int32)
         # Of the names that a chain is only said to have, it answers to the bare ones.
-        forms = renumbered(piece.forms.join(numbered, on=_CHAIN)).filter(
+        forms = renumbered(piece.forms.lazy().join(numbered.lazy(), on=_CHAIN).collect()).filter(
             pl.col("partial") | (pl.col("mentions") > 0)
         )
         return cls(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from newsgraph import names
 from newsgraph.matching.resolution.corpus import PERSON
 from newsgraph.matching.resolution.parameters import PARAMETERS
-from newsgraph.matching.resolution.spellings import word_key
+from newsgraph.matching.resolution.spellings import word_keys
 from newsgraph.matching.resolution.statistics import NAME_COUNTS, Statistics
 from newsgraph.model import TYPES
 
@@ -31,7 +31,7 @@ class Rarity:
             max(names.commonness(word, "given"), names.commonness(word, "surname"))
             for word in distinct["word"]
         ]
-        keys = np.array([word_key(word, kind) for word, kind in distinct.iter_rows()], np.int64)
+        keys = word_keys(distinct["word"].to_list(), kinds.tolist())
         bearers = np.maximum(self._statistics.count("bearers", keys) - own, 0)
         smoothed = bearers + np.array(usual) * PARAMETERS.prior_names * (kinds == PERSON)
         shares = smoothed / (self._totals[kinds] + PARAMETERS.prior_names)

@@ -71,13 +71,15 @@ def group_chains(corpus: Corpus, namesake_ids: Indices) -> References:
     key = ["fold", "namesake"]
     chains = corpus.chains.select("fold", "spelling", "article", "weight").with_columns(namesake=namesake_ids)
     table = (
-        chains.group_by(*key, "spelling")
+        chains.lazy()
+        .group_by(*key, "spelling")
         .agg(articles=pl.col("article").n_unique(), weight=pl.col("weight").mean())
         .with_columns(articles=(pl.col("articles") * pl.col("weight")).round())
         .sort("articles", "spelling", descending=[True, False])
         .group_by(key)
         .agg(pl.col("spelling").first(), pl.col("articles").sum())
         .sort(key)
+        .collect()
     )
     table = corpus.spelled(table, "type", "folded", "text", "partial")
     return References(corpus, conform(table, REFERENCES), rows_in(table, chains, key))
@@ -85,5 +87,5 @@ def group_chains(corpus: Corpus, namesake_ids: Indices) -> References:
 
 def rows_in(table: pl.DataFrame, frame: pl.DataFrame, key: list[str]) -> Indices:
     """For each row of a frame, the row of the table that has its key."""
-    rows = frame.select(key).join(table.select(key).with_row_index(), on=key, maintain_order="left")
-    return rows["index"].cast(pl.Int32).to_numpy()
+    rows = frame.lazy().join(table.lazy().select(key).with_row_index(), on=key, maintain_order="left")
+    return rows.select(pl.col("index").cast(pl.Int32)).collect().to_series().to_numpy()

@@ -53,7 +53,7 @@ def resolve_bare(corpus: Corpus, clusters: Indices) -> Indices:
     bare = corpus.spelled(found.filter("partial"), "folded", "text")
     if bare.is_empty():
         return clusters
-    uses = found.filter(~pl.col("partial")).join(bare, on="word", how="semi")
+    uses = found.filter(~pl.col("partial")).filter(pl.col("word").is_in(bare["word"].implode()))
     uses, label, chain, cluster = _bearers(uses, clusters)
 
     gender = corpus.chains["gender"].to_numpy()
@@ -102,11 +102,15 @@ def _candidates(bare: pl.DataFrame, uses: pl.DataFrame, rarity: Rarity) -> pl.Da
     )
     moment = ["word", "quarter"]
     moments = bare.group_by(moment).agg(pl.col("folded").first(), alone=_STORIES)
-    by_story = uses.group_by(*moment, "label", "story").agg(weight=(pl.col("weight") * pl.col("share")).max())
+    by_story = (
+        uses.lazy().group_by(*moment, "label", "story").agg(weight=(pl.col("weight") * pl.col("share")).max())
+    )
     priors = (
-        moments.join(by_story.group_by(*moment, "label").agg(uses=pl.col("weight").sum()), on="word")
+        moments.lazy()
+        .join(by_story.group_by(*moment, "label").agg(uses=pl.col("weight").sum()), on="word")
         .group_by(*moment, "label")
         .agg(pl.col("alone", "folded").first(), prior=exact(pl.col("uses") * nearness).sum())
+        .collect()
     )
     present = (
         bare.select("chain", "article", "tagged", "type", *moment)

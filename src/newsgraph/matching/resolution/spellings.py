@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from newsgraph import names
 from newsgraph.arrays import batches, conform, schema
 from newsgraph.matching.resolution.statistics import NAME_COUNTS, USES, Statistics, Tallies, counted
 from newsgraph.matching.resolution.votes import vote_types
 from newsgraph.model import TYPES
-from newsgraph.model.annotations import text_key
+from newsgraph.model.annotations import text_key, text_keys
 from newsgraph.names.offices import is_office
 from newsgraph.parallel import Executor
 
@@ -133,26 +135,31 @@ def singulars(word: str) -> list[str]:
     return [word.removesuffix(ending) for ending in ("s", "es") if word.endswith(ending)]
 
 
+def word_keys(folded: Iterable[str], kinds: Iterable[int]) -> NDArray[np.int64]:
+    """:func:`word_key` for many."""
+    return text_keys(map("{} {}".format, kinds, folded))
+
+
 def _parse(typed: pl.DataFrame) -> pl.DataFrame:
-    rows, keys = [], []
+    rows, sizes = [], []
+    every: list[str] = []
     for text, number in typed.iter_rows():
         kind = TYPES[number]
-        folded, core, partial, word = names.name_key(text, kind), None, False, 0
+        folded, core, partial, word = names.name_key(text, kind), None, False, ""
         words = folded.split(" ")
         if kind == "PERSON" and is_office(text):
-            partial, word = True, word_key(folded, number)
+            partial, word = True, folded
         elif kind == "PERSON":
             parts, partial = names.parse_person(text).core, names.is_partial(text)
-            core, word = " ".join(parts), word_key(folded if partial or not parts else parts[-1], number)
+            core, word = " ".join(parts), folded if partial or not parts else parts[-1]
             words += [folded, *singulars(folded)] if partial else parts
-        rows.append((folded, core, names.display_form(text, kind), partial, word_key(folded, number), word))
-        keys.append([word_key(each, number) for each in dict.fromkeys(words)])
-    parsed = pl.DataFrame(rows, list(_PARSED.items())[:-1], orient="row")
-    flat = pl.DataFrame(
-        {
-            "row": [row for row, own in enumerate(keys) for _ in own],
-            "words": [key for own in keys for key in own],
-        },
-        schema(Int64="row words"),
-    )
-    return parsed.hstack(flat.group_by("row", maintain_order=True).agg("words").drop("row"))
+        rows.append((folded, core, names.display_form(text, kind), partial, word))
+        every += (distinct := dict.fromkeys(words))
+        sizes.append(len(distinct))
+    *columns, last = list(zip(*rows, strict=True)) or [()] * 5
+    kinds, owners = typed["type"].to_numpy(), np.repeat(np.arange(len(sizes)), np.array(sizes, int))
+    is_person = kinds == TYPES.index("PERSON")
+    keys = word_keys(columns[0], kinds.tolist()), word_keys(last, kinds.tolist()) * is_person
+    parsed = pl.DataFrame([*columns, *keys], list(_PARSED.items())[:-1], orient="col")
+    flat = pl.DataFrame({"row": owners, "words": word_keys(every, kinds[owners].tolist())})
+    return parsed.hstack(flat.set_sorted("row").group_by("row", maintain_order=True).agg("words").drop("row"))

@@ -93,7 +93,7 @@ def _total(frames: list[pl.DataFrame]) -> pl.DataFrame:
 
 
 def _sum(rows: pl.DataFrame) -> pl.DataFrame:
-    return pl.concat(part.group_by("key", "value").sum() for (part,) in shards("key", rows))
+    return pl.concat(part.lazy().group_by("key", "value").sum().collect() for (part,) in shards("key", rows))
 
 
 def tally_articles(chains: pl.DataFrame, forms: pl.DataFrame, articles: pl.DataFrame) -> Tallies:
@@ -103,8 +103,10 @@ def tally_articles(chains: pl.DataFrame, forms: pl.DataFrame, articles: pl.DataF
     ``forms`` (a chain's name and another in it), ``defined`` (those that a definition joins), ``listed``
     (a name in a long list) and ``respelt`` (a name, and a language of :data:`RESPELLING` that prints it).
     """
-    strings = forms.join(chains.select("article", "number", head="name"), on=["article", "number"])
-    strings = strings.filter(pl.col("name") != pl.col("head"))
+    heads = chains.lazy().select("article", "number", head="name")
+    strings = (
+        forms.lazy().join(heads, on=["article", "number"]).filter(pl.col("name") != pl.col("head")).collect()
+    )
     totals = {"key": [ARTICLE_COUNT, DESCRIBED_COUNT], "value": [0, 0]}
     described = int((chains["words"].bin.size() > 0).sum())
     respelling = articles.select(
@@ -119,7 +121,7 @@ def tally_articles(chains: pl.DataFrame, forms: pl.DataFrame, articles: pl.DataF
         "totals": pl.DataFrame(totals | {"count": [len(articles), described]}, TALLY),
         "words": _tally_words(chains["words"]),
         "topics": _tally_words(articles["topic"]),
-        "named": counted(chains.select("article", "name").unique(), "name"),
+        "named": counted(chains.lazy().select("article", "name").unique().collect(), "name"),
         "tagged": pl.concat([counted(chains, "name", "tagged"), _tally_cues(chains)]),
         "forms": counted(strings, "head", "name"),
         "defined": counted(strings.filter(pl.col("defined") > 0), "head", "name", "defined"),

@@ -19,7 +19,7 @@ from newsgraph.arrays import batches, rows_with
 from newsgraph.matching.resolution.parameters import PARAMETERS
 from newsgraph.matching.resolution.statistics import USES, counted
 from newsgraph.model import TYPES
-from newsgraph.model.annotations import text_key
+from newsgraph.model.annotations import text_keys
 from newsgraph.model.roles import Cue
 
 MODEL = Path(__file__).with_name("cues.json")
@@ -38,8 +38,7 @@ def tally_votes(tagged: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
 def lowered(texts: pl.DataFrame) -> pl.DataFrame:
     """``name, lowered``: the key under which each name's votes are counted."""
     keys = (
-        pl.Series(map(text_key, some["text"].str.to_lowercase()), dtype=pl.Int64)
-        for some in batches(texts, _BATCH)
+        pl.Series(text_keys(some["text"].str.to_lowercase().to_list())) for some in batches(texts, _BATCH)
     )
     return texts.select("name", lowered=pl.concat(keys))
 
