@@ -3,7 +3,8 @@
     newsgraph import --store allsides.db allsides-*.jsonl.gz
     newsgraph import --store reuters.db reuters-2008.jsonl.gz
     newsgraph import --store bbc-cnn-st.db bbc-cnn-st-2020.jsonl.gz
-    python training/resolution/train.py allsides.db reuters.db bbc-cnn-st.db
+    newsgraph import --store bbc.db bbc-2005.jsonl.gz
+    python training/resolution/train.py allsides.db reuters.db bbc-cnn-st.db bbc.db
 
 pairs.csv holds model-labelled candidate pairs, each with the corpus after which its store is named. Some were
 drawn at random and the rest where an earlier model was unsure; neither depends on the answer, so the
