@@ -179,14 +179,13 @@ def _pack(draft: _Draft) -> tuple[list[str], NDArray[np.uint16]]:
             (chain, []) for chain in office_chains(draft.described, draft.layout.story, draft.spans[1])
         ]
         draft.described.cues.extend([0] * (len(chains) - len(draft.chains)))
-    people = [chain.mentions or extra for chain, extra in chains if chain.type == "PERSON"]
-    context, sizes = context_words(draft.fields, people, draft.language)
-    words = iter(sizes)
+    described = [chain._replace(mentions=extra) if not chain.mentions else chain for chain, extra in chains]
+    context, sizes = context_words(draft.fields, described, draft.language)
     names: dict[str, int] = {}
     chain_rows, mention_rows = [], []
-    for number, ((kind, name, gender, own), extra) in enumerate(chains):
+    for number, ((kind, name, gender, own, _), extra) in enumerate(chains):
         type, names[name] = _TYPE_NUMBERS[kind], text_key(name)
-        chain_rows.append((type, names[name], gender, next(words) if kind == "PERSON" else 0))
+        chain_rows.append((type, names[name], gender, sizes[number]))
         type = type if number < len(draft.chains) else OFFICE
         for in_boilerplate, mentions in ((False, own), (True, extra)):
             for field, start, end in mentions:

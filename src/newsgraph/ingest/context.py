@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import filterfalse
 from string import digits, punctuation
@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsgraph.characters import respell
+from newsgraph.ingest.coreference import Chain
 from newsgraph.language.profiles import profile
 from newsgraph.model.annotations import WORD, hash_words
 
@@ -35,14 +36,14 @@ def topic_words(text: str, language: str) -> NDArray[np.uint16]:
 
 
 def context_words(
-    fields: Sequence[str], chains: Iterable[Sequence[tuple[int, int, int]]], language: str
+    fields: Sequence[str], chains: Sequence[Chain], language: str
 ) -> tuple[NDArray[np.uint16], list[int]]:
-    """The content words around each chain's first mentions (field, start, end), but not the name's own.
+    """The content words around each person's first mentions, but not the name's own; a public body's country.
 
     Returns their hashes, chain after chain, and how many each has.
     """
     lines: list[str] = []
-    for mentions in chains:
+    for mentions in (chain.mentions for chain in chains if chain.type == "PERSON"):
         around: list[str] = []
         inside: list[str] = []
         for field, start, end in mentions[:WINDOWS]:
@@ -55,9 +56,15 @@ def context_words(
     is_stop = _stop_words(language).__contains__
     hashes: list[int] = []
     sizes = []
-    for near, own in zip(words, words, strict=False):
-        content = set(filterfalse(is_stop, near))
-        content.difference_update(own)
+    for chain in chains:
+        if chain.type == "PERSON":
+            content = set(filterfalse(is_stop, next(words)))
+            content.difference_update(next(words))
+        elif chain.country:
+            content = {chain.country.encode()}
+        else:
+            sizes.append(0)
+            continue
         hashes += sorted([crc32(word) & 0xFFFF for word in content])
         sizes.append(len(content))
     return np.array(hashes, WORD), sizes

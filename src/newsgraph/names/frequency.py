@@ -32,6 +32,12 @@ def is_given_name(word: str) -> bool:
     return word in GIVEN_GENDER or commonness(word, "given") > least
 
 
+@cache
+def given_names() -> list[str]:
+    """Every word of which :func:`is_given_name` holds."""
+    return sorted(filter(is_given_name, {*GIVEN_GENDER, *_shares("given")}))
+
+
 @lru_cache(CACHED)
 def log_frequency(word: str) -> float:
     """The log frequency of a folded word in names: 0 if unlisted, and 1 more for ten times the bearers."""

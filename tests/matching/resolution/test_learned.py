@@ -82,7 +82,7 @@ def test_typos_of_a_famous_name_need_not_resemble_each_other():
     # 0 is the name, 1 to 3 its typos. The last typo scores well with the name and badly with the others.
     pairs = pl.DataFrame({"a": [0, 0, 0, 1, 2], "b": [1, 2, 3, 3, 3], "probability": [1.0, 1, 0.9, 0.1, 0.1]})
     for articles, clusters in ((400, 1), (1, 2)):
-        references = References(None, pl.DataFrame({"articles": [articles, 1, 1, 1]}), None)
+        references = References(None, pl.DataFrame({"articles": [articles, 1, 1, 1], "type": 0}), None)
         assert len(set(references.cluster(pairs, 0.7))) == clusters
 
 

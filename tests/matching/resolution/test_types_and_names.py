@@ -19,12 +19,19 @@ def test_a_name_that_is_used_as_a_firms_is_no_person(news):
     quiet = stories("q", 12, "The ~ of [Ulla Brenn] and the ~ day.")
     load(news, firm, town, quiet, about("Di Vexley", 3), types="all")
     types = dict(news.entities().select("name", "type").rows())
+    assert None not in entities_of(news, "Roe Harland").values()
     assert types == {
         "Roe Harland": "ORG",
         "Kel Obuya": "PLACE",
         "Ulla Brenn": "PERSON",
         "Di Vexley": "PERSON",
     }
+
+
+@pytest.mark.parametrize(("name", "type"), [("Kel Obuya", "PLACE"), ("Maria Obuya", "PERSON")])
+def test_a_stray_tag_tells_only_against_an_unfamiliar_name_and_all_its_tags_go_together(news, name, type):
+    load(news, stories("p", 2, f"The ~ of [{name}] ~ end."), [story("l", f"The ~ <{name}>.")], types="all")
+    assert news.entities().select("type", "articles").rows() == [(type, 3)]
 
 
 def test_somebody_who_is_only_in_bylines_is_no_entity(news):
@@ -82,6 +89,43 @@ def test_each_country_has_its_own_ministry(news):
     load(news, [story(str(number), text) for number, text in enumerate(texts)], types="org")
     found = dict(news.entities().select("name", "articles").rows())
     assert found == {"Chinese Foreign Ministry": 3, "Foreign Ministry (France)": 1, "Quillon": 1}
+
+
+def test_a_ministry_with_no_place_is_that_of_the_articles_country(news):
+    texts = [
+        "The ~ of <Kenya> ~ Kenyan ~ {Health Ministry} said ~ so.",
+        "The ~ of <Kenya>'s {Health Ministry} said ~ so.",
+        "The ~ of <Nepal> ~ <Nepal> ~ {Health Ministry} said ~ so.",
+        "The ~ of <Nepal> ~ <Nepal> ~ <Kenya> ~ <Kenya> ~ {Trade Ministry} said ~ so.",
+    ]
+    load(news, [story(str(number), text) for number, text in enumerate(texts)], types="org")
+    found = dict(news.entities().select("name", "articles").rows())
+    assert found == {"Health Ministry (Kenya)": 2, "Health Ministry (Nepal)": 1, "Trade Ministry": 1}
+
+
+@pytest.mark.parametrize("at_home", [0, 20])
+def test_a_court_goes_by_its_articles_country_unless_most_stories_are_at_home(news, at_home):
+    abroad = "The ~ of <%s> ~ <%s> ~ {Supreme Court} said ~ so."
+    counts = {"Kenya": 3, "Nepal": 2, "Ghana": 1}
+    load(
+        news,
+        *(stories(place, count, abroad % (place, place)) for place, count in counts.items()),
+        [story("placed", "The ~ of <Nepal>'s {Supreme Court} said ~ so.")],
+        stories("home", at_home, "The ~ of the {Supreme Court} said ~ so."),
+        background(),
+        types="org",
+    )
+    found = entities_of(news, "Supreme Court")
+    if at_home:
+        assert found["Kenya0"] == found["Nepal0"] == found["Ghana0"] == found["home0"] is not None
+    else:
+        assert found["Kenya0"] == found["Kenya2"] is not None and found["Ghana0"] is None
+        assert found["Nepal0"] == found["placed"] != found["Kenya0"]
+
+
+def test_two_kings_whose_names_are_one_in_translation_stay_two(news):
+    load(news, stories("k", 6, "The ~ when King [Filipe] of <Spain> met King [Philippe] of <Belgium> ~ end."))
+    assert not same(news, "Filipe", "Philippe")
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,8 @@ class Chain(NamedTuple):
     gender: Gender
     mentions: list[Mention]
     """In reading order."""
+    country: str = ""
+    """Whose a public body is, or probably is."""
 
 
 def body_start(fields: Sequence[str]) -> tuple[int, int]:

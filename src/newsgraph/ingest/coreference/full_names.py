@@ -55,7 +55,8 @@ def _relation(a: PersonName, b: PersonName) -> int:
     if agreement.conflict:
         return _CONFLICT
     if a.style or b.style:
-        return _UNSURE if a.style and b.style and a.style != b.style else _ALIKE
+        # With no surname to go by, another language's form of a name is another country's king.
+        return _UNSURE if a.style and b.style and (a.style != b.style or agreement.edits > 1) else _ALIKE
     if agreement.suffix < 0:  # an article that prints both forms usually means father and son
         return _UNSURE
     if agreement.weakest >= SHORTENED:

@@ -43,7 +43,7 @@ def agglomerate(
         conflict: Whether two items cannot be one. It is asked of every pair of members across two clusters.
         must: Pairs that are joined first, whatever their scores and conflicts.
         cannot: Pairs that are never joined. One outranks a chain of ``must`` pairs that contradicts it.
-        later: Marks pairs that wait until the others have had their turn, and so lose any ``conflict``.
+        later: Pairs wait until those with a lower value have had their turn, and so lose any ``conflict``.
         weights: What each pair counts for in the mean of ``support``.
         toll: How far the scores must add up above ``support`` for each further pair of members, scored or
             not, so that one vague item does not tie two clusters together. Nearly certain pairs pay none.

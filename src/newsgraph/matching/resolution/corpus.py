@@ -15,7 +15,7 @@ from newsgraph.matching.resolution.parameters import PARAMETERS
 from newsgraph.matching.resolution.statistics import Statistics
 from newsgraph.model import TYPES
 
-PERSON = TYPES.index("PERSON")
+PERSON, ORG = TYPES.index("PERSON"), TYPES.index("ORG")
 
 FORMS = schema(UInt32="chain spelling fold mentions", Boolean="counted partial")
 CO_MENTION = np.dtype([("name", "<u4"), ("articles", "<u4")])

@@ -14,17 +14,20 @@ from newsgraph.matching.resolution.corpus import PERSON
 from newsgraph.matching.resolution.entities import PAIRS
 from newsgraph.matching.resolution.evidence import Evidence
 from newsgraph.matching.resolution.parameters import PARAMETERS
+from newsgraph.matching.resolution.public_bodies import Bodies
+from newsgraph.matching.resolution.short_names import resolve_ambiguous
 
 
-def join_defined(evidence: Evidence, clusters: Indices) -> tuple[Indices, pl.DataFrame]:
+def join_defined(evidence: Evidence, clusters: Indices, apart: pl.Series) -> tuple[Indices, pl.DataFrame]:
     """Give a cluster to the one that its names mostly stand for. Returns the clusters, and those ``PAIRS``.
 
-    A name that mostly stands alone is a name in its own right, whatever a few articles say.
+    A name that mostly stands alone is a name in its own right, whatever a few articles say. The references
+    that are kept ``apart`` go to none.
     """
     references = evidence.references
     uses = _uses(evidence, clusters)
     is_inside = pl.col("home").eq_missing(pl.col("cluster"))
-    ranked = uses.filter(~is_inside).drop_nulls("home")
+    ranked = uses.filter(~is_inside, ~pl.col("a").is_in(apart.implode())).drop_nulls("home")
     ranked = ranked.with_columns(weight=pl.col("count").sum().over("cluster", "home"))
     best = ranked.sort("weight", "count", "a", "b").unique("cluster", keep="last")
     # Only a name that conflicts with the best is its rival. So is Acme Motors, though it has "Acme" already.
@@ -70,24 +73,41 @@ def join_defined(evidence: Evidence, clusters: Indices) -> tuple[Indices, pl.Dat
     return labels[clusters].astype(clusters.dtype), conform(pairs.sort("a", "b", "probability"), PAIRS)
 
 
-def shared_names(evidence: Evidence, clusters: Indices) -> pl.DataFrame:
-    """``reference, label, prior``: the short names that articles often use, but for several organisations.
+def share_out(evidence: Evidence, bodies: Bodies, clusters: Indices, labels: Indices) -> Indices:
+    """Relabel the chains of short names that articles use for several organisations.
 
-    "United" or "Foreign Ministry" is then no entity: each of its chains is one of those, or nobody's.
+    "United" or "Supreme Court" is then no entity: each of its chains is one of those, or nobody's. A public
+    body goes by its article's country, and if no article places it there, only the commonest keeps the name.
     """
+    chains, homes = bodies
+    meanings = _meanings(evidence, clusters, bodies.shared)
+    shared = resolve_ambiguous(evidence, labels, meanings, PARAMETERS.called_share).copy()
+    placed = meanings.join(homes.select(b="reference", country="home"), on="b").sort("prior", "label")
+    chains = chains.join(homes.filter("is_shared"), on="reference").join(
+        placed.unique(["reference", "country"], keep="last"), on=["reference", "country"], how="left"
+    )
+    rows = chains["chain"].to_numpy()
+    unplaced = np.where(chains["country"] == chains["home"], labels[rows], -1)
+    shared[rows] = chains["label"].fill_null(pl.Series(unplaced)).to_numpy()
+    return shared
+
+
+def _meanings(evidence: Evidence, clusters: Indices, bodies: pl.Series) -> pl.DataFrame:
+    """``reference, label, prior, nil_prior`` for each meaning of a shared name, and its main name ``b``."""
     uses = _uses(evidence, clusters).filter(pl.col("type") != PERSON).drop_nulls("home")
     meanings = uses.sort("count", "b").group_by(reference="a", label="home")
     homes = meanings.agg(pl.first("articles"), pl.last("b"), prior=pl.sum("count")).sort("prior", "b")
     total = pl.col("prior").sum().over("reference")
-    homes = homes.filter(
+    placed = homes.filter(pl.col("reference").is_in(bodies.implode()))
+    homes = homes.join(placed, on="reference", how="anti", maintain_order="left").filter(
         total >= (PARAMETERS.shared_per_article * pl.col("articles")).clip(PARAMETERS.shared_weight),
         pl.col("prior").max().over("reference") < PARAMETERS.called_share * total,
     )
     # Two meanings that could be one organisation are no reason to doubt a name.
     main = homes.group_by("reference").agg(pl.col("b").tail(2))
     torn = [reference for reference, names in main.iter_rows() if evidence.conflict(*names)]
-    return homes.filter(pl.col("reference").is_in(torn)).select(
-        "reference", "label", "prior", nil_prior=PARAMETERS.nil_per_shared * total
+    return pl.concat([homes.filter(pl.col("reference").is_in(torn)), placed]).select(
+        "reference", "label", "b", "prior", nil_prior=PARAMETERS.nil_per_shared * total
     )
 
 

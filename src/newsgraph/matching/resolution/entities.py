@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from newsgraph.arrays import Indices, conform, schema
-from newsgraph.matching.resolution.corpus import PERSON, Corpus
+from newsgraph.matching.resolution.corpus import ORG, PERSON, Corpus
 from newsgraph.matching.resolution.ids import fresh_key
 from newsgraph.matching.resolution.parameters import PARAMETERS
 from newsgraph.matching.resolution.references import References
@@ -25,7 +25,6 @@ ALIASES = schema(
 )
 MATCHES = schema(Int64="entity_a entity_b", Float64="probability", String="name_a name_b reason evidence")
 MATCH_KEY = ["entity_a", "name_a", "entity_b", "name_b"]
-_ORG = TYPES.index("ORG")
 _OPTIONAL = sorted(word_set("organisations", "legal", "linking") | {"com", "group", "holdings", "news"})
 
 
@@ -146,7 +145,7 @@ def _fuller(ranked: pl.DataFrame, shown: pl.DataFrame) -> pl.DataFrame:
     """
     is_placed = pl.col("name").str.ends_with(")")
     words = pl.col("name").str.replace(r" \(.*\)$", "").str.to_lowercase().str.extract_all(r"\w+")
-    usual = shown.filter(pl.col("type") == _ORG, pl.col("name").str.contains(r"\p{Ll}"))
+    usual = shown.filter(pl.col("type") == ORG, pl.col("name").str.contains(r"\p{Ll}"))
     fitting = ranked.join(
         usual.select("entity", short=words, usual="articles"), on="entity", maintain_order="left"
     )

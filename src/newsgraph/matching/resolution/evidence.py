@@ -33,6 +33,8 @@ class Evidence:
         agreement, conflict = conflicts.compare(*(conflicts.Name(*self._names.row(each)) for each in (a, b)))
         if not conflict and agreement.suffix < 0 and self._mostly_side_by_side(a, b):
             return "named side by side, as father and son are"
+        if not conflict and agreement.edits > 1 and self._mostly_side_by_side(a, b):
+            return "named side by side"
         return conflict
 
     def featurise(self, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -62,8 +64,15 @@ class Evidence:
         wanted, rows = np.unique(np.r_[candidates["a"], candidates["b"]], return_inverse=True)
         features = conflicts.filter_by_names(conflicts.Pairs(self._names[wanted].rows(), *np.split(rows, 2)))
         pairs = candidates[features["position"]].hstack(features.drop("position"))
-        doubtful = pairs.with_row_index().filter(pl.col("suffix") < 0).select("index", "a", "b")
-        kin = [row for row, a, b in doubtful.iter_rows() if self._mostly_side_by_side(a, b)]
+        fewer = np.minimum(*(self._sizes[pairs[side].to_numpy()] for side in "ab"))
+        doubtful = pairs.with_row_index().filter(
+            (pl.col("suffix") < 0) | ((pl.col("edits") > 1) & (pl.Series(fewer) >= PARAMETERS.kin_articles))
+        )
+        kin = [
+            row
+            for row, a, b in doubtful.select("index", "a", "b").iter_rows()
+            if self._mostly_side_by_side(a, b)
+        ]
         return pairs.filter(~pl.int_range(pl.len()).is_in(kin))
 
     def _mostly_side_by_side(self, a: int, b: int) -> bool:

@@ -13,10 +13,11 @@ from newsgraph.matching.resolution import conflicts, fusion, namesakes, short_na
 from newsgraph.matching.resolution.candidates import reference_pairs
 from newsgraph.matching.resolution.contexts import Contexts
 from newsgraph.matching.resolution.corpus import PERSON, Corpus
-from newsgraph.matching.resolution.definitions import join_defined, shared_names
+from newsgraph.matching.resolution.definitions import join_defined, share_out
 from newsgraph.matching.resolution.entities import PAIRS, Resolution
 from newsgraph.matching.resolution.evidence import Evidence
 from newsgraph.matching.resolution.parameters import PARAMETERS
+from newsgraph.matching.resolution.public_bodies import Bodies
 from newsgraph.matching.resolution.rarity import Rarity
 from newsgraph.matching.resolution.references import group_chains
 from newsgraph.matching.resolution.settings import BuildSettings
@@ -64,15 +65,16 @@ def cluster(scored: Scored, threshold: float) -> Resolution:
     evidence, candidates, pairs = scored
     references = evidence.references
     vetoed = _veto(evidence, pairs, threshold)
-    clusters, defined = join_defined(evidence, references.cluster(pairs, threshold, vetoed))
+    bodies = Bodies.of(references)
+    pairs = pairs.filter(~pl.any_horizontal(pl.col("a", "b").is_in(bodies.shared.implode())))
+    clusters, defined = join_defined(evidence, references.cluster(pairs, threshold, vetoed), bodies.shared)
     plausible = _likely(pairs, min(threshold, PARAMETERS.ambiguous_probability))
     # An organisation's short name goes by its definitions.
     plausible = plausible.filter(references.table["type"].gather(plausible["reference"]) == PERSON)
     ambiguous_pairs = _ambiguous(references.table, plausible, clusters, vetoed)
     labels = short_names.without_hyphenated_pairs(references, clusters)[references.of]
     labels = short_names.resolve_ambiguous(evidence, labels, ambiguous_pairs)
-    shared = shared_names(evidence, clusters)
-    labels = short_names.resolve_ambiguous(evidence, labels, shared, PARAMETERS.called_share)
+    labels = share_out(evidence, bodies, clusters, labels)
     labels[references.corpus.chains["partial"].to_numpy()] = -1
 
     merged = clusters[pairs["a"].to_numpy()] == clusters[pairs["b"].to_numpy()]
@@ -93,7 +95,7 @@ def cluster(scored: Scored, threshold: float) -> Resolution:
             "a", "b", pl.col("probability").round(4), reason=reason, evidence=features.struct.json_encode()
         )
     )
-    recorded = pl.concat([defined, recorded, _notable_conflicts(evidence, candidates, pairs)])
+    recorded = pl.concat([defined, recorded, _notable_conflicts(evidence, candidates, scored.pairs)])
     statistics = {"references": len(references), "candidates": len(candidates)}
     return Resolution.of(references, clusters, labels, conform(recorded, PAIRS), statistics)
 
@@ -107,7 +109,6 @@ def _veto(evidence: Evidence, pairs: pl.DataFrame, threshold: float) -> Callable
     """
     table = evidence.references.table
     sizes = table["articles"].to_numpy()
-    lengths = table["folded"].str.count_matches(" ").to_numpy()
     spelt_out = ~table["folded"].str.contains(r"^\S \S+$")
     fits = _likely(pairs, threshold)
     variant_of: dict[int, set[int]] = {}
@@ -123,11 +124,7 @@ def _veto(evidence: Evidence, pairs: pl.DataFrame, threshold: float) -> Callable
             return False  # only pairs that do not conflict are scored
         conflict = evidence.conflict(a, b)
         needed = PARAMETERS.bridge_size_ratio * min(sizes[a], sizes[b])
-        if (
-            conflict == MIDDLE_NAMES
-            and min(sizes[a], sizes[b]) < PARAMETERS.rare_size
-            and lengths[a] == lengths[b]
-        ):
+        if conflict == MIDDLE_NAMES and min(sizes[a], sizes[b]) < PARAMETERS.rare_size:
             needed = PARAMETERS.middle_size_ratio * max(sizes[a], sizes[b])
         elif conflict not in (GIVEN_NAMES, SURNAMES):
             return conflict is not None

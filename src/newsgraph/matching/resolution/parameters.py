@@ -21,6 +21,8 @@ class Parameters:
     type_vote_ratio: Assumed[int] = 5  # a type with this many times the votes overrides a name's tag
     unseen_votes: Assumed[float] = 0.05  # added to those for each type
     cue_weight: Assumed[float] = 0.8  # of the cues' log-likelihood, as they are not independent
+    unfamiliar_odds: Tuned[float] = 2.5  # log-odds against a person with no known given name or personal cue,
+    undoubted_share: Tuned[float] = 0.7  # unless it has this share of the votes, and no other type's cue
     max_co_mentions: Assumed[int] = 128  # for each article; keeping all would be quadratic
     prior_names: Assumed[int] = 5_000  # pseudo-counts from news at large, which smooth a small corpus
     min_word_share: Assumed[float] = 1e-5
@@ -59,13 +61,11 @@ class Parameters:
     often_shortened: Tuned[int] = 30  # and they are this many;
     defined_per_article: Assumed[float] = 0.02  # or this for a person or an acronym,
     defined_person: Assumed[int] = 10  # and for a person this in all
-    shared_per_article: Tuned[float] = (
-        0.5  # a name with this much for each, but no such entity, is shared out,
-    )
+    shared_per_article: Tuned[float] = 0.5  # a name with this for each, but no such entity, is shared out,
     shared_weight: Assumed[int] = 3  # if that is this much in all;
-    nil_per_shared: Assumed[float] = (
-        0.2  # an entity that no article names in full has this share of the prior
-    )
+    abroad_share: Tuned[float] = 0.3  # so is a body with this share of chains outside its commonest country,
+    abroad_chains: Assumed[int] = 2  # if they are this many.
+    nil_per_shared: Assumed[float] = 0.2  # of the prior, for an entity that no article names in full
 
     # Namesakes
     unique_log_share: Tuned[float] = -6.0  # a name this improbable (log10) has one bearer,
@@ -95,9 +95,7 @@ class Parameters:
     distant_weight: Assumed[float] = 0.05  # a further or undated one for this
     surname_weight: Assumed[float] = 0.25  # having the surname, against being called by it alone
     same_article_boost: Assumed[int] = 30  # for a candidate whom the article names in full
-    nil_bare: Tuned[float] = (
-        0.04  # the least prior of an unknown person, where a known one has 1 for each story;
-    )
+    nil_bare: Tuned[float] = 0.04  # an unknown person's least prior, where a known one has 1 for each story;
     nil_per_word_share: Assumed[int] = 500  # it grows with the word's share,
     nil_per_bare_story: Assumed[float] = 0.02  # and with each other story that prints it alone
     nil_per_office: Assumed[float] = 0.15  # an unnamed holder of an office, for each use by the known ones,

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from newsgraph.arrays import Indices, conform, schema
 from newsgraph.graph.counts import incidence
 from newsgraph.matching.core.clustering import agglomerate
-from newsgraph.matching.resolution.corpus import Corpus
+from newsgraph.matching.resolution.corpus import PERSON, Corpus
 from newsgraph.matching.resolution.parameters import PARAMETERS
 
 REFERENCES = schema(
@@ -49,11 +49,13 @@ class References:
         """Cluster scored pairs (``a, b, probability``).
 
         Names seen once or twice go last, so that a typo cannot join first and then keep a real variant out.
+        Two such names of people meet last of all, or each would bring the other's conflicts to the usual one.
         A comparison with a common name weighs more than one between two typos, which are twice as far apart.
         """
         a, b, probability = (pairs[name].to_numpy() for name in ("a", "b", "probability"))
         sizes = self.table["articles"].to_numpy()
         rare = sizes < PARAMETERS.rare_size
+        is_person = (self.table["type"] == PERSON).to_numpy()
         return agglomerate(
             len(self),
             a,
@@ -61,7 +63,7 @@ class References:
             probability,
             threshold=threshold,
             conflict=conflict,
-            later=rare[a] | rare[b],
+            later=(rare[a] | rare[b]).astype(int) + (rare[a] & rare[b] & is_person[a]),
             weights=np.sqrt(np.maximum(sizes[a], sizes[b])),
         )
 

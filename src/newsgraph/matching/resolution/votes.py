@@ -21,9 +21,13 @@ from newsgraph.matching.resolution.statistics import USES, counted
 from newsgraph.model import TYPES
 from newsgraph.model.annotations import text_keys
 from newsgraph.model.roles import Cue
+from newsgraph.names.frequency import given_names
+from newsgraph.names.nobility import RANKS
 
 MODEL = Path(__file__).with_name("cues.json")
 PRONOUNS = Cue.HE | Cue.SHE | Cue.IT
+_PERSONAL = Cue.TITLED | Cue.ROLE | Cue.AGE | Cue.WHO | Cue.HE | Cue.SHE | Cue.SPEAKS
+_IMPERSONAL = Cue.AT | Cue.IN | Cue.FIRM | Cue.WHICH
 _MUTE = (Cue.EMPLOYER | Cue.THE, Cue.EMPLOYER | Cue.ROLE, Cue.EMPLOYER | Cue.ROLE | PRONOUNS)
 """For each tag, the cues that are not read, or that mislead: "the Roe administration"."""
 _BATCH = 20_000
@@ -45,12 +49,29 @@ def lowered(texts: pl.DataFrame) -> pl.DataFrame:
 
 def vote_types(tagged: pl.DataFrame, texts: pl.DataFrame, votes: pl.DataFrame) -> pl.DataFrame:
     """Add the ``type`` to each ``name, tagged``. One that is often both (Jordan) keeps its tags."""
-    tagged, votes = tagged.join(lowered(texts), on="name").sort("lowered"), votes.sort("key").rechunk()
+    keys = lowered(texts).with_columns(unfamiliar=_is_unfamiliar(texts["text"]))
+    tagged, votes = tagged.join(keys, on="name").sort("lowered"), votes.sort("key").rechunk()
     types = [
-        _likeliest(*uses(batch, rows_with(votes, "key", batch["lowered"].unique().sort().to_numpy())))
+        _settle(batch, rows_with(votes, "key", batch["lowered"].unique().sort().to_numpy()))
         for batch in batches(tagged, _BATCH)
     ]
-    return tagged.drop("lowered").with_columns(type=np.concatenate(types).astype(np.uint8))
+    return tagged.drop("lowered", "unfamiliar").with_columns(type=np.concatenate(types).astype(np.uint8))
+
+
+def _is_unfamiliar(texts: pl.Series) -> pl.Series:
+    """Whether a name of several words opens with no known given name, initial or rank."""
+    first = texts.str.extract(r"^(\pL{3,}) ").str.to_lowercase()
+    first = first.str.normalize("NFD").str.replace_all(r"\pM", "")
+    return (~first.is_in([*given_names(), *map(str.lower, RANKS), "the"])).fill_null(False)
+
+
+def _settle(tagged: pl.DataFrame, votes: pl.DataFrame) -> NDArray[np.int64]:
+    """A stray tag that the people's tags outvote shares their fate."""
+    types = _likeliest(tagged, votes)
+    is_stray = (types == _PERSON) & (tagged["tagged"] != _PERSON).to_numpy()
+    strays = tagged.filter(is_stray).with_columns(tagged=_PERSON)
+    types[is_stray] = _likeliest(strays, votes)
+    return types
 
 
 def uses(tagged: pl.DataFrame, votes: pl.DataFrame) -> tuple[NDArray[np.int64], ...]:
@@ -82,14 +103,17 @@ def _shapes() -> NDArray[np.float64]:
     )
 
 
-def _likeliest(
-    tag: NDArray[np.int64], votes: NDArray[np.int64], cues: NDArray[np.int64]
-) -> NDArray[np.int64]:
+def _likeliest(tagged: pl.DataFrame, tallied: pl.DataFrame) -> NDArray[np.int64]:
     """Cues tell a person from the rest. Between an organisation and a place the votes rule."""
-    rows = np.arange(len(tag))
+    tag, votes, cues = uses(tagged, tallied)
+    rows, unfamiliar = np.arange(len(tag)), tagged["unfamiliar"].to_numpy()
     odds = np.log(votes + PARAMETERS.unseen_votes)
     odds[rows, tag] += np.log(np.where(votes[rows, tag] > 1, PARAMETERS.type_vote_ratio - 0.1, 1.5))
     voted = odds.argmax(axis=1)
+    # Taggers take unknown words for people's names, so any doubt counts for more against those.
+    has_cue = [cues[:, :-1][:, [cue in kind for cue in Cue]].any(axis=1) for kind in (_IMPERSONAL, _PERSONAL)]
+    is_doubted = has_cue[0] | (votes[:, _PERSON] < PARAMETERS.undoubted_share * votes.sum(axis=1))
+    odds[unfamiliar & is_doubted & ~has_cue[1] & (cues[:, -1] > 1), _PERSON] -= PARAMETERS.unfamiliar_odds
     for own, shapes in enumerate(_shapes()):
         read = np.flatnonzero((tag == own) & (cues[:, -1] > 1))
         distinct, inverse = np.unique(cues[read], axis=0, return_inverse=True)
