@@ -16,7 +16,7 @@ _PORTFOLIOS = word_set("titles", "portfolio")
 _PAST, _APPOINTED, _AUXILIARY = (word_set("roles", name) for name in ("past", "appointed", "auxiliary"))
 _BELONGING = word_set("roles", "belonging")
 
-_OWNER = r"(?:[XMC]{0,3}[OLN](?:[OLNsyX]|(?<=O)\)|[MC]{1,2}[OLN]){0,4}|X)?"
+_OWNER = r"(?:[XMC]{0,3}[OLN](?:[OLNsyX]|(?<=O)\)|[MC]{1,2}[OLN]|(?<=O)[Mw]s){0,4}|X)?"
 # "former Acme chief executive", "Secretary of State"
 _TITLE = re.compile(
     rf"(?P<head>{_OWNER}(?:(?<=[Os])(?:[MR]{{0,2}}R&|w(?=M?R)))?[XMRC]{{0,5}}R)(?:[oa]d?[MCN&OL]{{0,3}}[MCOL])?$"
@@ -25,10 +25,10 @@ _TITLE = re.compile(
 _DESCRIPTION = re.compile(
     rf"(?P<head>{_OWNER}(?:[MR]{{0,2}}R&)?[XMRC]{{0,5}}R)(?:[oai]d?[MCNRwsy&OL]{{1,5}}(?:\(O\))?){{0,3}},$"
 )
-_HEAD = r"(?P<head>(?:[dhg]|(?![wz])|(?=wR[oa]))[XMNOLCRPwzsyn-]{0,8}(?<!P)R(?:&[XMR]{0,3}R)?)(?![PRs])"
+_HEAD = r"(?P<head>(?:[dhg]|(?![wz])|(?=wR[oa]))(?:[XMNOLCRPwzsyn-]{1,8}(?<!P))?R(?:&[XMR]{0,3}R)?)(?![PRs])"
 # ", 39, a former analyst", ", who is chairman", "was named chairman"
 _APPOSITION = re.compile(
-    rf"(?:,n|,[CR]-[LC]\.?|\([CR]?-?[LC]\.?\))?(?:[,(]|(?=[Wb]|[MR]{1, 3}[oa]d?O))(?P<verb>W?b{{0,4}}){_HEAD}"
+    rf"(?:,n|,[CR]-[LC]\.?|\([CR]?-?[LC]\.?\))?(?:[,(]|(?=[Wb]|[MR]{{1,3}}[oa]d?O))(?P<verb>W?b{{0,4}}){_HEAD}"
 )
 _ANOTHER = re.compile(rf"(?:iL(?:,L)?)?(?:,?&|,?W(?=b))(?P<verb>b{{0,4}}){_HEAD}")
 _SCOPE = r"(?:[oai]d?[MCNRLw&]{1,5}|oO(?=ad?O)){0,2}"
@@ -40,8 +40,10 @@ _NAMED_LATER = re.compile(r"(?P<scope>)[oa][dhg][MCNRwz]{1,3},d(?P<name>O)(?=[,.
 _OF_PLACE = re.compile(r"(?P<scope>)[oa]d?(?P<name>L)(?![sOy])")
 _OF_SOMETHING = re.compile(r"[oa][MCRw&]{0,3}[MCRw](?=[,.)]|P)")
 _PARENT = re.compile(r"(?:s[MC]?|[oa]d?(?=O(?!s))|&d?(?=O[,.]))O")
-# "of Acme", "from Spain's Acme"
-_FROM = re.compile(r",?([oa])d?(?:[LN]s?|[MCy]){0,3}O(?![sR])")
+# "of Acme", "from Spain's Acme", "of the law firm of Acme"
+_FROM = re.compile(r"[,(]?([oa])(?:d?(?:[LN]s?|[MCy]){0,3}|d[LNMCRwy]{1,4}o?)O(?![sR])")
+# "Ana Roe (Greens)"
+_BRACKETED = re.compile(r"\(O(?=\))")
 # "of Arizona", ", R-Ariz.", "(R-Ariz.)"
 _CONSTITUENCY = re.compile(r"od?(?:O|L(?!s))|[,(][CR]-L")
 
@@ -57,7 +59,9 @@ def phrases(sentence: Sentence, person: int) -> list[Phrase]:
     """The roles of the person at a token."""
     found = [*_before(sentence, person), *_after(sentence, person)]
     tie = _FROM.match(sentence.classes, person + 1)
-    if tie and sentence.tokens[tie.start(1)].strip() in _BELONGING:
+    if not (tie and sentence.tokens[tie.start(1)].strip() in _BELONGING):
+        tie = _BRACKETED.match(sentence.classes, person + 1)
+    if tie:
         organisation = tie.end() - 1
         if found and found[0].organisation is None:
             found[0] = found[0]._replace(organisation=organisation)
@@ -70,24 +74,28 @@ def _before(sentence: Sentence, person: int) -> Iterator[Phrase]:
     classes, start = sentence.classes, max(person - REACH, 0)
     if classes.find("R", start, person) < 0:
         return
-    if classes[person - 1] == "C" and classes[person - 2] == ",":  # "the head of Acme, Dr. Ana Roe,"
-        match = _DESCRIPTION.search(classes, start, person - 1) if classes[person + 1] in ",.)" else None
-    elif classes[person - 1] != ",":
-        match = _TITLE.search(classes, start, person) if classes[person - 1] in "RMCOL" else None
-    elif classes[person + 1] in ",.)" or (
-        classes[max(person - 2, 0)] == "R" and " " in sentence.tokens[person].strip()
+    last, closed = classes[person - 1], classes[person + 1] in ",.)"
+    matches = []
+    if classes[person - 2] == "," and last in "CMR":  # "the head of Acme, Dr. Ana Roe,"
+        matches.append(_description(classes, start, person - 1) if closed else None)
+    if last in "RMCOL":
+        matches.append(_TITLE.search(classes, start, person))
+    elif last == "," and (
+        closed or (classes[max(person - 2, 0)] in "RO)" and " " in sentence.tokens[person].strip())
     ):
-        match = _DESCRIPTION.search(classes, start, person)
-        if match and re.search(r"P[,(]b*[dhg]?[^,.]{0,3}$", classes[start : match.start()]):
-            return  # it describes the person before: "Ana Roe, Acme's chairman, Tom Reed, ..."
-    else:
-        return
-    if match:
+        matches.append(_description(classes, start, person))
+    for match in filter(None, reversed(matches)):
         for phrase in _read(sentence, *match.span("head"), person, False)[0]:
             if phrase.organisation is None and (seat := _CONSTITUENCY.match(classes, person + 1)):
                 yield phrase._replace(organisation=seat.end() - 1)
             else:
                 yield phrase
+
+
+def _description(classes: str, start: int, end: int) -> re.Match[str] | None:
+    """None if it describes the person before: "Ana Roe, Acme's chairman, Tom Reed, ..."."""
+    match = _DESCRIPTION.search(classes, start, end)
+    return None if match and re.search(r"P[,(]b*[dhg]?[^,.]{0,3}$", classes[start : match.start()]) else match
 
 
 def _after(sentence: Sentence, person: int) -> Iterator[Phrase]:
