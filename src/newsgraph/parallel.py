@@ -168,7 +168,8 @@ def _in_order(
     try:
         while True:
             wanted = _AHEAD * workers()
-            spare = wanted + _BACKLOG - len(pending)
+            is_held_up = not (pending and pending[0][1].done())  # or it is the caller who is behind
+            spare = wanted + _BACKLOG * is_held_up - len(pending)
             if (room := min(wanted - sum(not future.done() for _, future in pending), spare)) > 0:
                 pending.extend((item, submit(item)) for item in islice(items, room))
             if not pending:
