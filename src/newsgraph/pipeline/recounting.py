@@ -169,7 +169,9 @@ def _counted(store: Store, pairs: pl.DataFrame, settings: EdgeFilter) -> pl.Data
     shared = shared.filter(pl.len().over("pair") >= settings.min_count)
     related = _units(store, shared["article"].unique(), settings)
     if store.value("SELECT 1 FROM margins WHERE degree > ? AND units > 0", [settings.max_names]):
-        named = build_inputs.counted_in(store, "article", related["article"]).join(related, on="article")
+        bounds = build_inputs.count_in(store, related["article"]).join(related, on="article")
+        long = bounds.filter(pl.col("chains").sum().over("unit") > settings.max_names)
+        named = build_inputs.counted_in(store, "article", long["article"]).join(related, on="article")
         lists = (
             named.group_by("unit").agg(pl.n_unique("entity")).filter(pl.col("entity") > settings.max_names)
         )

@@ -116,7 +116,8 @@ class Revision:
         )[0]
         clusters[is_bare] = np.where(chains["free"].to_numpy()[is_bare], bare, clusters[is_bare])
         if retyped:
-            clusters, lasting = _restore(store, chains.with_columns(entity=clusters), *retyped)
+            chains, lasting = _restore(store, chains.with_columns(entity=clusters), *retyped)
+            clusters = chains["entity"].to_numpy()
             keys_of = {label: lasting.get(key, key) for label, key in keys_of.items()}
 
         free = chains.filter("free").select(_CHAIN)
@@ -169,20 +170,25 @@ def _continue(
 
 def _restore(
     store: Store, chains: pl.DataFrame, retyped: pl.DataFrame, orphans: pl.DataFrame
-) -> tuple[np.ndarray, dict[int, int]]:
-    """Each chain's ``entity``, if orphans go only to the retyped; and the ids that those get back, by key."""
+) -> tuple[pl.DataFrame, dict[int, int]]:
+    """Let orphans go only to the retyped, and give those their old ids. Returns the changes of key too."""
     retyped, orphans = (each.rename({"number": "chain"}) for each in (retyped, orphans))
     own = chains.join(retyped, on=_CHAIN).filter(pl.col("entity") != NOBODY)["entity"]
     strays = chains.filter(~pl.col("entity").is_in(own.implode())).join(orphans, on=_CHAIN)
     chains = chains.update(strays.select(*_CHAIN, entity=pl.lit(NOBODY, pl.Int64)), on=_CHAIN)
-    is_new = pl.col("free").all() & (pl.col("cluster").is_null().mean() > 0.5)
+    is_new = pl.col("cluster").is_null().mean() > 0.5
     new = chains.filter(pl.col("entity").is_in(own.implode())).filter(is_new.over("entity"))
+    unread = postings.load(store, new["entity"].unique()).filter("head", ~pl.col("bare"))
+    unread = unread.join(chains, on=_CHAIN, how="anti")
+    new = new.filter(~pl.col("entity").is_in(unread["cluster"].implode()))  # only a whole cluster can change
     ended = results.load(store, "retired_ids", "WHERE successor IS NULL")
-    votes = ids.count_votes(new.clear(), ended, new)
+    sized = new.with_columns(weight=pl.len().over("entity", "reference"))  # of several ids, its main name's
+    votes = ended.join(sized, on=["article", "reference"]).select("key", "entity", "weight").unique()
     taken = [*postings.existing(store, votes["key"]), *chains["entity"].unique()]  # as by an ignored cluster
-    votes = votes.filter(~pl.col("key").is_in(taken))
+    votes = votes.filter(~pl.col("key").is_in(taken) | (pl.col("key") == pl.col("entity")))
     lasting = dict(ids.assign_keys(votes, votes["entity"].unique(), votes["key"]).iter_rows())
-    return chains["entity"].replace(lasting).to_numpy(), lasting
+    entity = pl.col("entity")
+    return chains.with_columns(entity.replace(lasting), pl.col("free") | entity.is_in(list(lasting))), lasting
 
 
 def _differences(store: Store, was: pl.DataFrame, now: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

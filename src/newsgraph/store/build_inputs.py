@@ -69,6 +69,12 @@ def counted_in(store: Store, column: str, keys: Iterable[int]) -> pl.DataFrame:
     return results.numbers(store, ["article", "entity"], source, [listed(keys)])
 
 
+def count_in(store: Store, articles: Iterable[int]) -> pl.DataFrame:
+    """``article`` and the number of its resolved ``chains``."""
+    sql = "(SELECT value AS article, (SELECT count(*) FROM appearances WHERE article = value) AS chains"
+    return results.numbers(store, ["article", "chains"], f"{sql} FROM json_each(?))", [listed(articles)])
+
+
 def appearances_of(
     store: Store, whole: list[int], partly: list[int], articles: Iterable[int]
 ) -> pl.DataFrame:

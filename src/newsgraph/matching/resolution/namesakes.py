@@ -205,12 +205,12 @@ def _cosines(vectors: csr_array) -> NDArray[np.floating]:
 
 
 def _average_linkage(cosines: NDArray[np.floating], least: float) -> Indices:
-    from scipy.cluster.hierarchy import linkage
-
     rows = np.arange(len(cosines))
     pairs = cosines[rows[:, None] < rows]
     if pairs.min() >= least or pairs.max() < least:  # most names, and SciPy takes far longer to say so
         return rows * bool(pairs[0] < least)
+    from scipy.cluster.hierarchy import linkage  # slow to load
+
     groups = [[[row]] for row in rows.tolist()]  # as `fcluster`, whose checks take longer than the linkage
     for a, b, distance, _ in linkage(1 - np.minimum(pairs, 1), "average").tolist():
         one, other = (groups[int(node)] for node in ((b, a) if a < len(rows) <= b else (a, b)))
