@@ -10,7 +10,7 @@ from newsgraph.arrays import batches
 from newsgraph.errors import NewsgraphError
 from newsgraph.query.evidence import cut_sentences
 from newsgraph.query.view import View
-from newsgraph.store import Store, queries, selecting
+from newsgraph.store import Store, queries
 from newsgraph.store import quotes as stored
 from newsgraph.store.quotes import BATCH
 
@@ -23,20 +23,13 @@ FEW = 500
 def genders(store: Store, keys: Collection[int] | None = None) -> pl.DataFrame:
     """``key, gender, female, male`` for the people with any evidence. Each story has one vote."""
     few = keys if keys is not None and len(keys) <= FEW else None
-    people, parts = selecting.keys_of_types(store, ["PERSON"]).implode(), []
+    parts = []
     for batch in batches(stored.stories(store, few), BATCH):
-        words = stored.gendered_words(
-            store, batch["article"], stored.chain_entities(store, batch["article"], few)
-        )
+        words = stored.gendered_words(store, batch["article"], few)
         parts.append(
             words.group_by("article", "entity").agg(pl.col("gender").sum()).join(batch, on="article")
         )
-    votes = (
-        pl.concat(parts)
-        .filter(pl.col("entity").is_in(people))
-        .group_by("story", "entity")
-        .agg(pl.col("gender").sum())
-    )
+    votes = pl.concat(parts).group_by("story", "entity").agg(pl.col("gender").sum())
     found = votes.group_by(key="entity").agg(
         female=(pl.col("gender") < 0).sum(), male=(pl.col("gender") > 0).sum()
     )
@@ -61,7 +54,7 @@ def evidence(view: View, key: int, with_text: bool, limit: int | None) -> pl.Dat
     if limit is not None and limit < 0:
         raise NewsgraphError("The limit cannot be negative.")
     store, keys = view.store, view.stories_on(key)["article"]
-    found = stored.gendered_words(store, keys, stored.chain_entities(store, keys, [key]))
+    found = stored.gendered_words(store, keys, [key])
     articles = queries.articles(store, found["article"].unique())
     found = found.join(articles, left_on="article", right_on="key").sort(
         "published", "id", "start", nulls_last=True

@@ -31,9 +31,19 @@ def quotes(store: Store, articles: Collection[int], chains: pl.DataFrame) -> pl.
     return queries.only_people(store, found)
 
 
-def gendered_words(store: Store, articles: Collection[int], chains: pl.DataFrame) -> pl.DataFrame:
-    """``article``, the columns of :data:`GENDERED_WORD` and ``entity``, for the chains."""
-    found = _load(store, "genders", GENDERED_WORD, articles).join(chains, on=["article", "chain"])
+def gendered_words(store: Store, articles: Collection[int], entities: Collection[int] | None) -> pl.DataFrame:
+    """``article``, the columns of :data:`GENDERED_WORD` and ``entity``, for these people or all.
+
+    Few chains have such a word, so only those are looked up.
+    """
+    words = _load(store, "genders", GENDERED_WORD, articles)
+    places = (words["article"] * 2**32 + words["chain"]).unique().sort()
+    rest = f"""
+        FROM json_each(?) CROSS JOIN appearances ON article = value >> 32 AND chain = value & 0xFFFFFFFF
+        WHERE counted AND article NOT IN {queries.UNBUILT}"""
+    chains = queries.integer_frame(store, ["article", "chain", "entity"], rest, listed(places))
+    chains = chains if entities is None else chains.filter(pl.col("entity").is_in(list(entities)))
+    found = words.join(chains.cast({"chain": pl.UInt32}), on=["article", "chain"])
     return queries.only_people(store, found).drop_nulls("entity")
 
 
