@@ -20,6 +20,8 @@ from newsgraph.ingest.tagger.builtin import UNSIGNED_ZERO
 
 # Seven-bit weights: with eight, the 16-bit sums overflow on processors without VNNI.
 LARGEST_WEIGHT = 63
+LEXICON_STEPS = 8
+"""The lexicon is most of the file, so it is rounded to this many steps to one unit."""
 
 
 class _IntegerProduct(torch.autograd.Function):
@@ -73,7 +75,7 @@ def export(
     np.savez_compressed(
         folder / "words.npz",
         keys=keys,
-        lexicon=_int8(lexicon),
+        lexicon=_int8((lexicon * LEXICON_STEPS).round() / LEXICON_STEPS),
         features=_int8(encoder.features.weight),
         inner=np.array(json.dumps(inner)),
     )

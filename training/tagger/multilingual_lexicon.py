@@ -23,8 +23,7 @@ from newsgraph.ingest.tagger.vocabulary import Vocabulary, spelling
 
 VECTORS = {
     "de_core_news_lg": (300_000, 96),
-    "es_core_news_md": (110_000, 40),
-    "fr_core_news_md": (110_000, 40),
+    **{f"{language}_core_news_md": (110_000, 40) for language in ("es", "fr", "nl", "pt")},
 }
 """How many words and dimensions to take from each. A language needs none, but German, which gives every
 noun a capital, needs them most."""
