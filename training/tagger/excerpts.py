@@ -13,10 +13,13 @@ from itertools import accumulate
 from pathlib import Path
 
 from newsgraph.ingest.tagger.builtin import CLASSES, BuiltinTagger
+from newsgraph.ingest.tagger.spans import RawSpan
 from newsgraph.ingest.tagger.tokens import PASSAGE_CHARACTERS
 
 Excerpt = tuple[str, list[str]]
 """An article's id, and some of its sentences in order."""
+Labelled = tuple[str, list[tuple[str, list[RawSpan]]]]
+"""An excerpt with the spans in each sentence."""
 Articles = list[tuple[str, dict[str, str]]]
 """Each with the kind of its file: "small" or "large" for English, and "language" for any other."""
 
@@ -32,7 +35,7 @@ DOUBT_PER_WORD = {"small": 0.008, "large": 0.022, "language": 0.05}
 # Other languages have a weaker teacher and less of its time, which goes to people first.
 WORTH_OF_A_PERSON = {"small": 1, "large": 1, "language": 2}
 DOUBTFUL = 0.7
-PERSON = CLASSES.index("PERSON")
+SURE = 0.5
 
 
 def novel_excerpts(articles: Articles) -> Iterator[Excerpt]:
@@ -46,8 +49,7 @@ def novel_excerpts(articles: Articles) -> Iterator[Excerpt]:
     for size, article in articles:
         scored = ((sentence, _novelty(sentence, seen)) for sentence in _sentences(article))
         if chosen := _choose(scored, NOVELTY_PER_WORD[size], done):
-            phrases = {phrase for sentence in chosen for phrase in CAPITALISED.findall(sentence)}
-            seen.update(phrases | {word for phrase in phrases for word in phrase.split()})
+            seen.update(_capitalised(chosen))
             yield article["id"], chosen
 
 
@@ -61,19 +63,35 @@ def doubtful_excerpts(
     seen: Counter[str] = Counter()
     done = {sentence for _, sentences in labelled for sentence in sentences}
     for size, article in articles:
-        sentences = _sentences(article)
-        text = "\n".join(sentences)[:PASSAGE_CHARACTERS]
-        limits = list(accumulate(len(sentence) + 1 for sentence in sentences))
-        starts, ends, classes, confidence = student.guess(text)
         doubts: dict[str, dict[str, float]] = defaultdict(dict)
-        for run in (confidence < DOUBTFUL).nonzero()[0]:
-            phrase = text[starts[run] : ends[run]].strip()
-            doubt = (1 - confidence[run]) * (WORTH_OF_A_PERSON[size] if classes[run] == PERSON else 1)
-            doubts[sentences[bisect(limits, ends[run])]][phrase] = doubt / (1 + seen[phrase])
+        for sentence, guesses in _guesses(article, student).items():
+            for (start, end, kind), confidence in guesses:
+                if confidence < DOUBTFUL:
+                    phrase = sentence[start:end].strip()
+                    doubt = (1 - confidence) * (WORTH_OF_A_PERSON[size] if kind == "PERSON" else 1)
+                    doubts[sentence][phrase] = doubt / (1 + seen[phrase])
         scored = ((sentence, sum(phrases.values())) for sentence, phrases in doubts.items())
         if chosen := _choose(scored, DOUBT_PER_WORD[size] / round, done):
             seen.update({phrase for sentence in chosen for phrase in doubts[sentence]})
             yield article["id"], chosen
+
+
+def sure_excerpts(
+    articles: Articles, student: BuiltinTagger, labelled: Iterable[Excerpt]
+) -> Iterator[Labelled]:
+    """Yield sentences with new names that a student, reading the whole article, labels without wavering."""
+    seen: Counter[str] = Counter()
+    done = {sentence for _, sentences in labelled for sentence in sentences}
+    for size, article in articles:
+        spans = _guesses(article, student)
+        scored = (
+            (sentence, _novelty(sentence, seen))
+            for sentence, guesses in spans.items()
+            if all(confidence > SURE for _, confidence in guesses)
+        )
+        if chosen := _choose(scored, NOVELTY_PER_WORD[size] / 2, done):
+            seen.update(_capitalised(chosen))
+            yield article["id"], [(text, [span for span, _ in spans[text]]) for text in chosen]
 
 
 def common_words(articles: Articles, student: BuiltinTagger) -> list[str]:
@@ -91,6 +109,23 @@ def common_words(articles: Articles, student: BuiltinTagger) -> list[str]:
 
 def _sentences(article: dict[str, str]) -> list[str]:
     return [article.get("title") or "", *SENTENCE_END.split(article["text"])]
+
+
+def _guesses(article: dict[str, str], student: BuiltinTagger) -> dict[str, list[tuple[RawSpan, float]]]:
+    """The runs of candidates in each sentence that has some, and the student's confidence in each."""
+    sentences = _sentences(article)
+    limits = [0, *accumulate(len(sentence) + 1 for sentence in sentences)]
+    runs = student.guess("\n".join(sentences)[:PASSAGE_CHARACTERS])
+    found = defaultdict(list)
+    for start, end, kind, confidence in zip(*(column.tolist() for column in runs), strict=True):
+        base = limits[number := bisect(limits, end - 1) - 1]
+        found[number].append(((max(start - base, 0), end - base, CLASSES[kind]), confidence))
+    return {sentences[number]: guesses for number, guesses in found.items()}
+
+
+def _capitalised(sentences: list[str]) -> set[str]:
+    phrases = {phrase for sentence in sentences for phrase in CAPITALISED.findall(sentence)}
+    return phrases | {word for phrase in phrases for word in phrase.split()}
 
 
 def _choose(scored: Iterable[tuple[str, float]], least_per_word: float, done: set[str]) -> list[str]:

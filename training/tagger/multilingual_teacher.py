@@ -17,6 +17,7 @@ import torch
 import transformers
 from excerpts import SENTENCE_END
 from onnxruntime.quantization import quantize_dynamic
+from student import HAS_BFLOAT16
 from torch import Tensor, nn
 
 from newsgraph.ingest.tagger.spans import RawSpan
@@ -25,11 +26,11 @@ from newsgraph.ingest.tagger.tokens import TOKEN
 ENCODER = "google-bert/bert-base-multilingual-cased"
 # The top layers serve BERT's own task and cost a third of the time. The bottom ones are what the
 # languages share, so they stay as they are: Spanish and Dutch have no labels of their own.
-LAYERS, FROZEN_LAYERS = 8, 5
+LAYERS, FROZEN_LAYERS = 8, 4
 LABELLED_SETS = ("winer", "germeval", "bosque")
-CHARACTERS_PER_SET = 125_000
+CHARACTERS_PER_SET = 500_000
 PASSAGE_CHARACTERS = 260
-BATCH_CHARACTERS = 1000
+BATCH_CHARACTERS = 2000
 KINDS = ("PERSON", "ORG", "PLACE", "OTHER")
 """Label 0 is no name; then, for each kind, a name's first word and its other words."""
 _KNOWN_MARKS = str.maketrans("‘’“”„–—…", '\'\'"""--.')
@@ -110,7 +111,7 @@ class MultilingualTeacher:
         generator.shuffle(batches)
         model = _Labeller().eval()
         groups = [
-            {"params": model.layers[FROZEN_LAYERS:].parameters(), "lr": 1.5e-4},
+            {"params": model.layers[FROZEN_LAYERS:].parameters(), "lr": 1.2e-4},
             {"params": model.decide.parameters(), "lr": 1e-3},
         ]
         optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
@@ -120,7 +121,8 @@ class MultilingualTeacher:
         for step, batch in enumerate(batches):
             pieces = nn.utils.rnn.pad_sequence([pieces for pieces, _ in batch], True)
             labels = nn.utils.rnn.pad_sequence([labels for _, labels in batch], True, -1)
-            loss = nn.functional.cross_entropy(model(pieces).transpose(1, 2), labels, ignore_index=-1)
+            with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
+                loss = nn.functional.cross_entropy(model(pieces).transpose(1, 2), labels, ignore_index=-1)
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
@@ -129,7 +131,6 @@ class MultilingualTeacher:
                 print(
                     f"{step}/{len(batches)}: loss {loss:.3f}, {time.process_time():.0f} s of CPU", flush=True
                 )
-        torch.save(model.state_dict(), output.with_suffix(".pt"))
         _export(model, output)
 
 
