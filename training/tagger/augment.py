@@ -8,7 +8,6 @@ import random
 import re
 import string
 from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import Path
 
 from examples import Example, Passage
@@ -34,7 +33,6 @@ PREFIXES = [
 ]
 DEMONYM_ENDINGS = ("an", "ian", "ese", "i")
 COMMON_PHRASE = re.compile(r"(?: [a-z]{5,}){3}(?=[ ,.])")
-NOUN = re.compile(r"(?<=[a-z,] )[A-ZÄÖÜ][a-zß-ÿ]{2,}(?=[ ,.].)")
 NOT_A_NAME = re.compile(
     r"(?i)^(?:mr|mrs|ms|mme|dr|hon|the|eng|advocate|lady|sir|prof|begum|mag|ing|rev)\b\.? "
 )
@@ -64,17 +62,8 @@ def read_world_names(path: Path) -> list[list[list[str]]]:
 class Augmenter:
     """Draws variations of examples. Within an example, a name is always swapped for the same name."""
 
-    def __init__(
-        self,
-        examples: list[Example],
-        world_names: list[list[list[str]]],
-        seed: int,
-        common: Sequence[str] = (),
-    ) -> None:
-        self.common = common
-        # With few labels, places and firms made of people's names would cost real people their class.
-        self.invented = 0.05 if common else 0.4
-        self.random = random.Random(seed)
+    def __init__(self, examples: list[Example], world_names: list[list[list[str]]]) -> None:
+        self.random = random.Random(0)
         self.world_names = world_names
         found = defaultdict(set)
         for example in examples:
@@ -98,8 +87,6 @@ class Augmenter:
             pieces = self._swap_people(pieces)
         if chance() < 0.35:
             pieces = self._swap_others(pieces)
-        if self.common:
-            pieces = [(NOUN.sub(self._noun, text) if kind == "NONE" else text, kind) for text, kind in pieces]
         if chance() < 0.15:
             pieces = self._add_acronym(pieces)
         if chance() < 0.2:
@@ -107,10 +94,6 @@ class Augmenter:
         if chance() < 0.03:
             pieces = self._glue(pieces)
         return pieces
-
-    def _noun(self, word: re.Match[str]) -> str:
-        """Labelled text holds few of the nouns, and one that the student never met looks like a name."""
-        return self.random.choice(self.common) if self.random.random() < 0.3 else word[0]
 
     def _world_name(self) -> list[str]:
         chance = self.random.random()
@@ -165,7 +148,7 @@ class Augmenter:
         if kind == "ORG" and text.isupper() and text.isalpha():
             return "".join(self.random.choices(string.ascii_uppercase, k=self.random.randint(2, 5)))
         # An unknown word must not always be a person, as it would be if only people were swapped.
-        if self.random.random() < self.invented and text.istitle() and text.count(" ") < 4:
+        if self.random.random() < 0.4 and text.istitle() and text.count(" ") < 4:
             rest = text.split()[1:]
             words = [self._world_word() for _ in range(self.random.choice([1, 1, 1, 2]))]
             if kind == "OTHER" and not rest and text.endswith(DEMONYM_ENDINGS) and self.random.random() < 0.6:

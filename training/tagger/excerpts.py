@@ -94,19 +94,6 @@ def sure_excerpts(
             yield article["id"], [(text, [span for span, _ in spans[text]]) for text in chosen]
 
 
-def common_words(articles: Articles, student: BuiltinTagger) -> list[str]:
-    """The capitalised words that a student seldom takes for a name anywhere: German's nouns, above all."""
-    total: Counter[str] = Counter()
-    plain: Counter[str] = Counter()
-    for _, article in articles:
-        text = article["text"][:PASSAGE_CHARACTERS]
-        for start, end, kind, _ in zip(*(column.tolist() for column in student.guess(text)), strict=True):
-            words = text[start:end].split()
-            total.update(words)
-            plain.update(words if CLASSES[kind] == "NONE" else ())
-    return sorted(w for w, n in plain.items() if n >= max(2, 0.75 * total[w]) and w.istitle() and w.isalpha())
-
-
 def _sentences(article: dict[str, str]) -> list[str]:
     return [article.get("title") or "", *SENTENCE_END.split(article["text"])]
 

@@ -14,7 +14,7 @@ from __future__ import annotations
 
 import argparse
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -23,7 +23,6 @@ import torch
 from augment import Augmenter, read_world_names
 from excerpts import (
     Excerpt,
-    common_words,
     doubtful_excerpts,
     novel_excerpts,
     shuffled_articles,
@@ -68,20 +67,24 @@ def main() -> None:
     if multilingual:
         teacher = MultilingualTeacher(data / "languages", work / "teacher.onnx")
         corpora = [shuffled_articles([path], kind) for path in extend or news]
-        shipped, articles, recipe = MULTILINGUAL_FOLDER, [4000, 14_000, 14_000], Recipe(128, 16_000, 16)
+        shipped, articles, recipe = MULTILINGUAL_FOLDER, [4000, *[14_000] * 3], Recipe(128, 16_000, 10)
     else:
         teacher, corpora = english_teacher(), [shuffled_articles(extend or news)]
         shipped, articles, recipe = MODEL_FOLDER, [14_800, 9_000], Recipe(192, 32_000, 9)
     output, articles = options.output or shipped, options.articles or articles
 
-    def train(labels: list[Path], epochs: int, output: Path, common: Sequence[str] = ()) -> None:
-        examples = read_examples(labels)
+    def train(labels: list[Path], epochs: int, output: Path) -> None:
+        if extend and not (sure := work / "sure.jsonl").exists():
+            rest = shuffled_articles([path for path in news if not any(map(path.samefile, extend))], kind)
+            found = sure_excerpts(rest, BuiltinTagger(shipped), labelled)
+            sure.write_text("".join(json.dumps({"id": key, "passages": own}) + "\n" for key, own in found))
+        examples = read_examples([*labels * WORTH_OF_TEACHER, sure] if extend else labels)
         if multilingual:
             examples = made_consistent(examples)
         inner = inner_words(examples) if multilingual else {}
         with np.load(known) as arrays:
             keys, knowledge = arrays["keys"], torch.from_numpy(arrays["knowledge"])
-        augmenter = Augmenter(examples, world_names, seed=0, common=common)
+        augmenter = Augmenter(examples, world_names)
         fitted = fit(examples, augmenter, keys, inner, knowledge, recipe._replace(epochs=epochs))
         export(*fitted, keys, inner, output)
 
@@ -101,14 +104,7 @@ def main() -> None:
         labelled += doubtful
         labels.append(work / f"doubtful-{number}.jsonl")
         label(doubtful, teacher, labels[-1])
-    if extend:
-        rest = shuffled_articles([path for path in news if not any(map(path.samefile, extend))], kind)
-        with (work / "sure.jsonl").open("w", encoding="utf-8") as lines:
-            for key, passages in sure_excerpts(rest, BuiltinTagger(shipped), labelled):
-                lines.write(json.dumps({"id": key, "passages": passages}) + "\n")
-        labels = [*labels * WORTH_OF_TEACHER, work / "sure.jsonl"]
-    common = common_words(shuffled_articles(news), student) if multilingual else []
-    train(labels, options.epochs or recipe.epochs, output, common)
+    train(labels, options.epochs or recipe.epochs, output)
     print(f"Wrote {output}")
 
 
