@@ -14,7 +14,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from newsgraph.ingest.tagger.inputs import REACH, Inputs, lay_out
-from newsgraph.ingest.tagger.naming import MODEL_FOLDER, builtin_name
+from newsgraph.ingest.tagger.naming import builtin_name
 from newsgraph.ingest.tagger.spans import RawSpan, tidy_spans
 from newsgraph.ingest.tagger.tokens import PASSAGE_CHARACTERS, TOKEN, passages, unwrap
 from newsgraph.ingest.tagger.vocabulary import Vocabulary
@@ -25,7 +25,7 @@ CLASSES = (*TYPES, "OTHER", "NONE")
 """The network's outputs. OTHER is a name of another kind, such as a nationality or a film."""
 
 JOIN_THRESHOLD = 0.4
-LEAST_CONFIDENCE, LEAST_MULTILINGUAL_CONFIDENCE = 0.4, 0.55
+LEAST_CONFIDENCE = 0.45
 
 UNSIGNED_ZERO = 128
 """The network takes word vectors as unsigned bytes, with this for zero."""
@@ -54,7 +54,6 @@ class BuiltinTagger:
 
     def __init__(self, folder: Path) -> None:
         self.name = builtin_name(folder)
-        self._least = LEAST_CONFIDENCE if folder == MODEL_FOLDER else LEAST_MULTILINGUAL_CONFIDENCE
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self._network = onnxruntime.InferenceSession(
@@ -85,7 +84,7 @@ class BuiltinTagger:
             offsets, together = zip(*group, strict=True)
             with self._lock:
                 starts, ends, classes, confidence = self.guess(*together, offsets=offsets)
-            names = (classes < len(TYPES)) & (confidence > self._least)
+            names = (classes < len(TYPES)) & (confidence > LEAST_CONFIDENCE)
             # A field's first token starts in the break before it, so the end says where a name lies.
             owners = bases.searchsorted(ends[names]) - 1
             rows = (
