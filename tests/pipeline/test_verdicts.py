@@ -303,6 +303,7 @@ def test_a_retype_holds_through_builds_and_is_undone(news, types):
     assert not news.last_build().full and ("Tal Obuya", "PERSON", 2) in after[0]
     assert {kind for name, kind, _ in after[0] if "Harland" in name} == ({"ORG"} if types == "all" else set())
     assert ids(news)["Di Vexley"] == issued["Di Vexley"]
+    assert set(news.mentions().filter(text="Roe Harland")["type"]) == {"ORG"}
     news.build(types=types)
     assert state() == after
     news.undo()

@@ -9,6 +9,7 @@ import polars as pl
 import polars.selectors as cs
 
 from newsgraph.query.gender import genders, with_gender
+from newsgraph.query.mention_types import with_settled_types
 from newsgraph.query.view import View
 from newsgraph.store import queries
 from newsgraph.store.queries import integers, shaped, texts
@@ -42,8 +43,8 @@ def articles(view: View, with_text: bool) -> Iterator[pl.DataFrame]:
 def mentions(view: View) -> Iterator[pl.DataFrame]:
     """Of all types, built or not, unless the slice names some."""
     for keys in view.article_batches():
-        found = queries.mentions(view.store, keys).drop("article", "entity")
-        yield found.filter(pl.col("type").is_in(view.mention_types))
+        found = with_settled_types(view.store, queries.mentions(view.store, keys))
+        yield found.filter(pl.col("type").is_in(view.mention_types)).drop("article", "chain", "entity")
 
 
 def entities(view: View) -> Iterator[pl.DataFrame]:

@@ -46,7 +46,7 @@ ARTICLES = pl.Schema(
     | texts("text_origin", "language")
 )
 MENTIONS = pl.Schema(
-    integers("article", "entity")
+    integers("article", "chain", "entity")
     | texts("article_id", "field")
     | integers("start", "end")
     | texts("text", "type", "entity_id", "authority_id")

@@ -26,6 +26,8 @@ def test_a_name_that_is_used_as_a_firms_is_no_person(news):
         "Ulla Brenn": "PERSON",
         "Di Vexley": "PERSON",
     }
+    news.build(types="person")
+    assert dict(news.mentions().select("text", "type").rows()) == types
 
 
 @pytest.mark.parametrize(("name", "type"), [("Kel Obuya", "PLACE"), ("Maria Obuya", "PERSON")])

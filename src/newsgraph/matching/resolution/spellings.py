@@ -12,14 +12,13 @@ from numpy.typing import NDArray
 from newsgraph import names
 from newsgraph.arrays import batches, conform, schema
 from newsgraph.matching.resolution.statistics import NAME_COUNTS, USES, Statistics, Tallies, counted
-from newsgraph.matching.resolution.votes import vote_types
+from newsgraph.matching.resolution.votes import settle_types
 from newsgraph.model import TYPES
 from newsgraph.model.annotations import text_key, text_keys
 from newsgraph.names.offices import is_office
 from newsgraph.parallel import Executor
 
 _BATCH = 20_000
-_RETYPED = schema(Int64="name", UInt8="type")
 _PARSED = pl.Schema(
     schema(String="folded core printed", Boolean="partial", Int64="stored_as word")
     | {"words": pl.List(pl.Int64)}
@@ -50,8 +49,7 @@ def catalogue(
     tagged = (
         tallies["tagged"].filter(pl.col("value") < USES).select(name="key", tagged="value", chains="count")
     )
-    typed = vote_types(tagged, texts, tallies["votes"])
-    typed = typed.update(conform(tallies["retyped"].select(name="key", type="value"), _RETYPED), on="name")
+    typed = settle_types(tagged, texts, tallies["votes"], tallies["retyped"])
     typed = typed.filter(pl.col("type").is_in(list(wanted)))
     heads = typed.group_by("name", "type").agg(pl.col("chains").sum())
     forms = tallies["forms"].join(

@@ -58,6 +58,14 @@ def vote_types(tagged: pl.DataFrame, texts: pl.DataFrame, votes: pl.DataFrame) -
     return tagged.drop("lowered", "unfamiliar").with_columns(type=np.concatenate(types).astype(np.uint8))
 
 
+def settle_types(
+    tagged: pl.DataFrame, texts: pl.DataFrame, votes: pl.DataFrame, retyped: pl.DataFrame
+) -> pl.DataFrame:
+    """:func:`vote_types`, overruled by the tally of verdicts."""
+    verdicts = retyped.select(name="key", type=pl.col("value").cast(pl.UInt8))
+    return vote_types(tagged, texts, votes).update(verdicts, on="name")
+
+
 def _is_unfamiliar(texts: pl.Series) -> pl.Series:
     """Whether a name of several words opens with no known given name, initial or rank."""
     first = texts.str.extract(r"^(\pL{3,}) ").str.to_lowercase()
