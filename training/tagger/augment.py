@@ -89,6 +89,8 @@ class Augmenter:
             pieces = self._swap_others(pieces)
         if chance() < 0.15:
             pieces = self._add_acronym(pieces)
+        if chance() < 0.05:
+            pieces += self._roll()
         if chance() < 0.2:
             pieces = self._recase(pieces)
         if chance() < 0.03:
@@ -185,6 +187,22 @@ class Augmenter:
         ]
         definition = [(text[:end], kind), (" (", "NONE"), (acronym, kind), (")" + text[end:], "NONE")]
         return [*pieces[:index], *definition, *later]
+
+    def _roll(self) -> Passage:
+        """A list of people, where no verb helps: with their firms and towns, or with the surname first."""
+        kinds = self.random.choice([["ORG"], ["PLACE"], ["ORG", "PLACE"], []])
+        between = self.random.choice(["; ", "\n", ", " if kinds else "\n"])
+        pieces: Passage = []
+        for _ in range(self.random.randint(1, 3)):
+            name = self.random.choice([self._world_name(), self.random.choice(self.full_names)])
+            if kinds:
+                entry = [(" ".join(name), "PERSON"), *((self.random.choice(self.names[k]), k) for k in kinds)]
+            else:
+                entry = [(name[-1], "PERSON"), (name[0], "PERSON")]
+            for piece in entry:
+                pieces += [piece, (", ", "NONE")]
+            pieces[-1] = (between, "NONE")
+        return [*pieces[:-1], (".\n", "NONE")]
 
     def _recase(self, pieces: Passage) -> Passage:
         """Write the first sentence as a headline, or the people's names in capitals."""

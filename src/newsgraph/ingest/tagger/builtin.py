@@ -25,7 +25,7 @@ CLASSES = (*TYPES, "OTHER", "NONE")
 """The network's outputs. OTHER is a name of another kind, such as a nationality or a film."""
 
 JOIN_THRESHOLD = 0.4
-LEAST_CONFIDENCE = 0.45
+LEAST_CONFIDENCE = 0.5
 
 UNSIGNED_ZERO = 128
 """The network takes word vectors as unsigned bytes, with this for zero."""
@@ -39,7 +39,7 @@ _FIELD_BREAK = "\n\n"
 
 
 class Guesses(NamedTuple):
-    """Runs of candidate tokens: offsets, a position in `CLASSES`, and the chance that both are right."""
+    """Runs of candidate tokens: offsets, a position in `CLASSES`, and the confidence in both."""
 
     starts: NDArray[np.intp]
     ends: NDArray[np.intp]
@@ -147,16 +147,18 @@ def _decode(
 ) -> Guesses:
     """Cut the candidates into runs, and give each run the class that its tokens favour together.
 
-    `joins` is each candidate's probability of continuing the one before, and `bounds` the offsets
-    between tokens. Deciding extent and class apart means that a name cannot change type halfway.
+    `joins` is each candidate's probability of continuing the one before, which is at most that of being in
+    a name, and `bounds` the offsets between tokens. Deciding extent and class apart means that a name cannot
+    change type halfway.
     """
-    join = joins[:, 0] * inputs.follows
+    join = np.minimum(joins[:, 0] * inputs.follows, 1 - classes[:, CLASSES.index("NONE")])
     joined = join > JOIN_THRESHOLD
     first = np.flatnonzero(~joined)
     after = np.append(first[1:], len(join))
     totals = np.add.reduceat(classes, first)
     certainty = np.append(np.where(joined, join, 1 - join), np.float32(1))
     extent = np.multiply.reduceat(certainty, first) * certainty[after]
-    confidence = extent * totals.max(axis=1) / (after - first)
+    # Doubt whether a title belongs to a name should not cost the name, so it weighs less than doubt of class.
+    confidence = np.sqrt(extent) * totals.max(axis=1) / (after - first)
     starts, ends = bounds[inputs.positions[first]], bounds[inputs.positions[after - 1] + 1]
     return Guesses(starts, ends, totals.argmax(axis=1), confidence)
