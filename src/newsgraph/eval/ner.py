@@ -19,6 +19,7 @@ from newsgraph.eval.metrics import Counts
 from newsgraph.ingest.files.columns import Columns
 from newsgraph.ingest.files.fields import make_article
 from newsgraph.ingest.tagger import load_tagger, tagger_for
+from newsgraph.ingest.tagger.casing import with_capitals
 from newsgraph.ingest.tagger.naming import BUILTIN, SPACY_PREFIX
 from newsgraph.language import language_of
 from newsgraph.model import TYPES, Span
@@ -107,15 +108,9 @@ def read_labelled(
         if half is None or hashlib.sha256(article.id.encode()).digest()[0] % 2 == (half == "test"):
             group = cell_text(row.get(find_column(row, by) or "")) if by else None
             spans = frozenset(article.mentions[1] if article.mentions else ())
-            articles.append(
-                Labelled(
-                    article.title,
-                    article.text,
-                    spans,
-                    group,
-                    language_of(article.title, article.text, article.language),
-                )
-            )
+            language = language_of(article.title, article.text, article.language)
+            title, text = with_capitals(article.title, article.text, language)
+            articles.append(Labelled(title, text, spans, group, language))
     if not any(article.spans for article in articles):
         raise NewsgraphError(f"{path} has no mention of type {', '.join(TYPES)} to measure against.")
     return articles

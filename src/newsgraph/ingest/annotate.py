@@ -20,7 +20,7 @@ from newsgraph.ingest.quotes import Story, find_speech
 from newsgraph.ingest.roles import describe
 from newsgraph.ingest.roles.offices import office_chains
 from newsgraph.ingest.tagger import Tagger, load_tagger, tagger_for
-from newsgraph.ingest.tagger.casing import lacks_capitals, restore_case
+from newsgraph.ingest.tagger.casing import with_capitals
 from newsgraph.language import language_of
 from newsgraph.language.profiles import ENGLISH
 from newsgraph.model import TYPES, Span
@@ -56,6 +56,7 @@ def annotate_articles(batch: Sequence[Article], tagger: str | None = None) -> li
     caches, which makes it quicker than if the steps took turns at each article.
     """
     drafts = [_Draft(article) for article in batch]
+    # Roles and quotes have English models only.
     english = [draft for draft in drafts if draft.language == ENGLISH]
     for language in dict.fromkeys(draft.language for draft in drafts):
         untagged = [d for d in drafts if d.language == language and d.article.mentions is None]
@@ -107,9 +108,8 @@ class _Draft:
         title, text = article.title, article.text
         self.language = language = language_of(title, text, article.language)
         self.article = article._replace(language=language)
-        # Capitals, roles and quotes have English models only.
-        if language == ENGLISH and article.mentions is None and lacks_capitals(text or title):
-            title, text = restore_case(title) if title.islower() else title, restore_case(text)
+        if article.mentions is None:
+            title, text = with_capitals(title, text, language)
         self.title, self.text = title, text
         self.layout = lay_out(text, language)
         self.fields = (title, self.layout.without_cards)

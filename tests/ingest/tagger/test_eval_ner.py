@@ -37,6 +37,11 @@ def test_scores_exact_spans_by_group(labelled):
     ]
 
 
+def test_text_in_lower_case_is_scored_as_import_would_read_it(tmp_path):
+    row = {"text": "the judge told maria silva to leave.", "mentions": [mention(15, 26, "PERSON")]}
+    assert evaluate_ner(write(tmp_path / "lower.jsonl", [row]), ["builtin"])["f1"].to_list() == [1]
+
+
 def test_the_command_prints_and_writes_the_figures(cli, labelled, tmp_path):
     result = cli("eval", "ner", labelled, "--tagger", "builtin", "-o", "scores.csv")
     assert "0.571 (0.50, 0.67)" in result.stdout

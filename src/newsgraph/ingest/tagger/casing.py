@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from newsgraph.ingest.tagger.naming import MODEL_FOLDER
 from newsgraph.ingest.tagger.tokens import TOKEN, passages
 from newsgraph.ingest.tagger.vocabulary import Vocabulary
+from newsgraph.language.profiles import ENGLISH
 
 CASES = (str.lower, str.title, str.upper)
 """The network's outputs."""
@@ -28,6 +29,13 @@ def lacks_capitals(text: str) -> bool:
     """Whether a text was put into lower case. A long one may keep place-holders, such as "URL"."""
     lowered = text.islower() or (len(text) > 500 and not _CAPITALISED.search(text))
     return lowered and _WORDS.search(text) is not None
+
+
+def with_capitals(title: str, text: str, language: str) -> tuple[str, str]:
+    """An article as a tagger should read it. The network knows only English."""
+    if language != ENGLISH or not lacks_capitals(text or title):
+        return title, text
+    return restore_case(title) if title.islower() else title, restore_case(text)
 
 
 def restore_case(text: str) -> str:
