@@ -39,6 +39,8 @@ def described(marked):
         ("They met {Ana Roe} of the law firm of [Acme].", [("", False, "Acme")]),
         ("They met {Ana Roe} ([Acme]) there.", [("", False, "Acme")]),
         ("French Finance Minister {Ana Roe} left.", [("Finance Minister", False, "France")]),
+        ("Taxes rose under President {Ana Roe}.", [("President", False, None)]),
+        ("It is a case involving Judge {Ana Roe}.", [("Judge", False, None)]),
         ("Sen. {Ana Roe} of <Ohio> left.", [("Sen.", False, "Ohio")]),
         ("They met [Acme]'s {Ana Roe} there.", [("", False, "Acme")]),
         ("{Ana Roe}, who joined [Acme] in May, left.", [("", False, "Acme")]),

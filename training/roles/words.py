@@ -97,7 +97,21 @@ def modifiers(texts, counts, roles):
             if match[3] in roles:
                 inside.update(2 * re.findall(WORD, match[2]))
         verbs.update(re.findall(r"(?:\b(?:[Hh]e|[Ss]he|[Tt]hey|who|has|had|have|would|will)) ([a-z]+)", text))
-    return {w for w, n in inside.items() if n >= 2 and n > counts[w] / 1500 and n > verbs[w] / 2} - roles
+    found = {w for w, n in inside.items() if n >= 2 and n > counts[w] / 1500 and n > verbs[w] / 2}
+    return found - roles - taking_objects(texts, counts)
+
+
+def taking_objects(texts, counts):
+    """Prepositions and participles such as "following": an article often comes after them, seldom before."""
+    articles = {"the", "a", "an", "his", "her", "their"}
+    followed, preceded = Counter(), Counter()
+    for text in texts:
+        for first, second in pairwise(text.lower().split()):
+            if second in articles:
+                followed[first] += 1
+            elif first in articles:
+                preceded[second] += 1
+    return {w for w, n in followed.items() if n > 0.13 * counts[w] and n > 2 * preceded[w]}
 
 
 def countries():
