@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 from support.importing import prose
+from threadpoolctl import ThreadpoolController
 
 from newsgraph.ingest.annotate import annotate_articles
 from newsgraph.ingest.boilerplate import lay_out
@@ -183,3 +184,20 @@ def test_an_article_is_read_the_same_in_any_batch():
     ]
     with np.printoptions(threshold=10**6):
         assert list(map(repr, annotate_articles(batch))) == [repr(*annotate_articles([a])) for a in batch]
+
+
+def test_annotating_uses_one_blas_thread_and_leaves_the_callers_setting():
+    blas = ThreadpoolController().select(user_api="blas")
+    if not blas.info():
+        pytest.skip("this NumPy has no pool of threads")
+    during = []
+
+    class Watched(list):
+        def __iter__(self):
+            during.append(min(pool["num_threads"] for pool in blas.info()))
+            return super().__iter__()
+
+    with blas.limit(limits=2):
+        annotate_articles(Watched([Article("1", text=BODY[0])]))
+        assert during == [1]
+        assert {pool["num_threads"] for pool in blas.info()} == {2}

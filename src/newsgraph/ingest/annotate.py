@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from contextlib import ContextDecorator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from newsgraph.garbage import no_collection
 from newsgraph.ingest import reprints
@@ -34,6 +36,8 @@ GIVEN = "given"
 """In place of a tagger's name: the mentions came with the article."""
 
 _TYPE_NUMBERS = {type: number for number, type in enumerate(TYPES)}
+_one_blas_thread: ContextDecorator = threadpool_limits.wrap(limits=1, user_api="blas")
+"""Our matrices are small, and between them the idle threads of BLAS would spin on every other core."""
 
 
 class AnnotatedArticle(NamedTuple):
@@ -49,6 +53,7 @@ class AnnotatedArticle(NamedTuple):
 
 
 @no_collection()
+@_one_blas_thread
 def annotate_articles(batch: Sequence[Article], tagger: str | None = None) -> list[AnnotatedArticle]:
     """Find the language, names, chains, boilerplate and reprint sketch of each article. Runs in workers.
 
