@@ -98,7 +98,7 @@ A, B = "https://a.example/rss?in=1,2", "https://b.example/feed"
         ("a.txt", f"Title\tURL\nPost\t{A}\nLedger\t{B}\n"),
         ("a.csv", f'# Exported: today\ntitle,url\nPost,"{A}"\nLedger,{B}\n'),
         ("a.csv", f"Post;{A}\nLedger;{B}\n"),
-        ("a.CSV.gz", gzip.compress(f'Feed URL\n"{A}"\n{B}\n'.encode())),
+        ("a.CSV.gz", gzip.compress(f'Feed URL\n"{A}"\n{B}\n'.encode(), mtime=0)),
         ("a.opml", f'\n<opml><body><outline xmlUrl="{A}"><outline text="R & D" xmlUrl="{B}"></body></opml>'),
     ],
 )

@@ -124,7 +124,7 @@ def test_a_zip_of_one_table(tmp_path):
         ("a.csv", "id,name\n1,José\n".encode("cp1252"), "line 2: it is not UTF-8"),
         ("a.csv", CLEAN.encode("utf-16"), "line 1: it is not UTF-8"),
         ("a.csv", "", "is empty"),
-        ("a.csv.gz", gzip.compress(CLEAN.encode())[:-12], "cut short"),
+        ("a.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cut short"),
         ("a.json", '[\n{"id": 1},\n{"id": oops}\n]', "line 3: it is not valid JSON"),
         ("a.json", '[{"id": 1},', "not valid JSON"),
         ("a.jsonl", '{"id": 1}\n[2]\n', "line 2: it is not a JSON object"),

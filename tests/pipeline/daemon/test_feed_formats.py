@@ -34,7 +34,7 @@ def parse(body, content_type=None):
     "body",
     [
         *(text.encode() for text in (RSS, ATOM, JSON, SITEMAP, "\n " + RSS.replace("&amp;", "&"))),
-        gzip.compress(SITEMAP.encode()),
+        gzip.compress(SITEMAP.encode(), mtime=0),
         RSS.encode("utf-16"),
         RSS.encode("cp1252"),
         RSS.encode().decode("cp1252").encode(),
