@@ -67,7 +67,7 @@ def main() -> None:
     if multilingual:
         teacher = MultilingualTeacher(data / "languages", work / "teacher.onnx")
         corpora = [shuffled_articles([path], kind) for path in extend or news]
-        shipped, articles, recipe = MULTILINGUAL_FOLDER, [4000, *[14_000] * 3], Recipe(128, 16_000, 10)
+        shipped, articles, recipe = MULTILINGUAL_FOLDER, [25_000, 14_000, 14_000], Recipe(128, 16_000, 5)
     else:
         teacher, corpora = english_teacher(), [shuffled_articles(extend or news)]
         shipped, articles, recipe = MODEL_FOLDER, [14_800, 9_000], Recipe(192, 32_000, 9)
