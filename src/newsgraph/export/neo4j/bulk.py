@@ -22,7 +22,8 @@ def write_import_files(graph: Graph, folder: Path) -> list[str]:
                     column: f"{column}:{kind}" for column, kind in properties(rows).items()
                 }
                 arguments.append(f"{option}{name}={_listed(path)}")
-                flattened(rows, _SEPARATOR).rename(header, strict=False).write_csv(path, compression="gzip")
+                flat = flattened(rows, _SEPARATOR).rename(header, strict=False)
+                flat.write_csv(path, compression="gzip", compression_level=1)
     return arguments
 
 
