@@ -116,6 +116,13 @@ def test_a_common_name_is_split_by_context_and_a_rare_one_is_not(news):
     assert len(set(entities_of(news, "Zbigniew Okonjo").values())) == 1
 
 
+@pytest.mark.parametrize(("titles", "people"), [(("spokeswoman", "spokesman"), 1), (("Mrs.", "Mr."), 2)])
+def test_a_rare_name_is_parted_by_honorifics_but_not_by_the_wording_of_a_role(news, titles, people):
+    marked = "On the ~ now, {} [Oxa Yarnell] said that the ~ way."
+    load(news, *(stories(title, 3, marked.format(title)) for title in titles))
+    assert len(set(entities_of(news, "Oxa Yarnell").values())) == people
+
+
 def test_a_bare_surname_goes_to_the_person_of_its_moment_or_to_nobody(news):
     bill, hillary = (
         about("Bill Clinton", 30, "war", published="1996-05-01"),

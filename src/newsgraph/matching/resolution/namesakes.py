@@ -68,7 +68,10 @@ def disambiguate(corpus: Corpus, contexts: Contexts, rarity: Rarity) -> Indices:
     )
     found = np.zeros(len(corpus.chains), np.int32)
     found[chains] = np.concatenate([found[:0], *map(_disambiguate, work)])
-    return _by_title(corpus.chains, is_person, found)
+    # A role may be worded for the other gender, as "spokesman" is, so it parts only a common name.
+    is_telling = corpus.chains["role"].to_numpy() == 0
+    is_telling[chains] = True
+    return _by_title(corpus.chains, is_person & is_telling, found)
 
 
 def _frequency(cores: pl.Series, rarity: Rarity) -> NDArray[np.float64]:
