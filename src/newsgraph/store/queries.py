@@ -15,7 +15,7 @@ import polars as pl
 
 from newsgraph.model import FIELDS, TYPES
 from newsgraph.model.annotations import OFFICE
-from newsgraph.store import passages
+from newsgraph.store import annotated, passages
 from newsgraph.store.connection import AMONG, Store, listed
 
 BUILT = "(SELECT coalesce((SELECT revision FROM builds ORDER BY number DESC LIMIT 1), 0))"
@@ -152,27 +152,21 @@ def mentions(store: Store, keys: Collection[int]) -> pl.DataFrame:
     """
     with store.snapshot():
         found = resolved_mentions(store, keys)
-        rest = f"FROM names WHERE key {AMONG}"
-        names = column_frame(
-            store, integers("key") | texts("text"), rest, listed(found["name"].unique().sort())
-        )
-        ids = article_ids(store, keys).sort("id").rename({"id": "article_id"}).with_row_index("order")
+        names = annotated.load_names(store, found["name"].unique())
+        ids = article_ids(store, keys).rename({"id": "article_id"})
         known = labels(store, found["entity"].drop_nulls().unique()).select(
             entity="key", entity_id="id", entity_type="type"
         )
         linked = authority_ids(store, known["entity"])
-    place = (pl.col("order").cast(pl.Int64) * len(FIELDS) + pl.col("field")) * 2**32 + pl.col("start")
-    described = (
-        found.lazy()
-        .join(ids.lazy(), on="article")
-        .sort(place, "end")
-        .join(names.lazy(), left_on="name", right_on="key", maintain_order="left")
-        .join(
-            known.join(linked, on="entity", how="left").lazy(), on="entity", how="left", maintain_order="left"
-        )
+    found = (
+        found.join(ids, on="article")
+        .join(names, on="name")
+        .join(known, on="entity", how="left")
+        .join(linked, on="entity", how="left")
+        .sort("article_id", "field", "start", "end")
         .with_columns(_named("field", FIELDS), type=pl.coalesce("entity_type", _named("type", TYPES)))
     )
-    return shaped(described.select(MENTIONS.names()).collect(), MENTIONS)
+    return shaped(found, MENTIONS)
 
 
 def resolved_mentions(store: Store, keys: Collection[int]) -> pl.DataFrame:
