@@ -227,10 +227,10 @@ def _largest_first(labels: Indices) -> Indices:
     return np.asarray(np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels])
 
 
-def _by_title(chains: pl.DataFrame, is_person: NDArray[np.bool_], found: Indices) -> Indices:
+def _by_title(chains: pl.DataFrame, is_telling: NDArray[np.bool_], found: Indices) -> Indices:
     """Separate Mr. from Mrs. Alex Taylor, unless one of the titles is so rare that it looks like an error."""
     people = chains.select("fold", "gender", namesake=found).with_row_index("chain")
-    titled = people.filter(pl.Series(is_person), pl.col("gender").abs() == Gender.TITLED_MALE)
+    titled = people.filter(pl.Series(is_telling), pl.col("gender").abs() == Gender.TITLED_MALE)
     share = pl.len().over("fold", "namesake", "gender") / pl.len().over("fold", "namesake")
     fewer = titled.filter(
         (share >= PARAMETERS.minority_title_share)
